@@ -1,0 +1,199 @@
+#include <inttypes.h>
+
+#include "core/base/text.h"
+#include "core/commands/answer.h"
+
+static void describe(const Breakpoint *breakpoint, json_t *object, Answer *answer)
+{
+    bool bound = breakpoint->addresses.count;
+    put_number(object, "number", breakpoint->number);
+    put_text(object, "location", breakpoint->text);
+    put_flag(object, "enabled", breakpoint->enabled);
+    put_flag(object, "temporary", breakpoint->temporary);
+    put_flag(object, "bound", bound);
+    put_number(object, "hits", breakpoint->hits);
+    put_line(object, breakpoint->line);
+    say(answer, "%sbreakpoint %u, %s", breakpoint->temporary ? "temporary " : "", breakpoint->number,
+        breakpoint->text);
+    if (breakpoint->condition) {
+        put_text(object, "condition", breakpoint->condition->text);
+        say(answer, " if %s", breakpoint->condition->text);
+    }
+    say(answer, ": %s", breakpoint->enabled ? "" : "disabled, ");
+    if (!bound) {
+        put_text(object, "why", breakpoint->why);
+        say(answer, "pending (%s)", breakpoint->why);
+    } else if (breakpoint->line.file) {
+        say(answer, "bound at %s:%u", base_name(breakpoint->line.file), breakpoint->line.number);
+    } else {
+        say(answer, "bound");
+    }
+    if (breakpoint->addresses.count > 1)
+        say(answer, " in %zu places", breakpoint->addresses.count);
+    if (breakpoint->hits)
+        say(answer, ", hit %" PRIu64 " time%s", breakpoint->hits, plural(breakpoint->hits));
+    if (breakpoint->ignore)
+        say(answer, ", ignoring the next %" PRIu64, breakpoint->ignore);
+    say(answer, "\n");
+}
+
+static const char *find_if(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "if")); at++)
+        if ((at == text || at[-1] == ' ' || at[-1] == '\t') && strchr(" \t(", at[2]))
+            return at;
+    return NULL;
+}
+
+static bool add(Session *session, const char *arguments, bool temporary, Answer *answer)
+{
+    const char *keyword = find_if(arguments);
+    Expression *condition = keyword ? expression_parse(keyword + 2, &answer->error) : NULL;
+    char *text = trimmed(arguments, keyword ? (size_t)(keyword - arguments) : strlen(arguments));
+    Spec spec;
+    bool valid =
+        (!keyword || condition) &&
+        spec_parse(&spec, text, session->listed.file && *text ? session->listed : session_line(session),
+                   &answer->error);
+    if (valid) {
+        if (spec.kind == SPEC_LINE && spec.file) {
+            free(text);
+            text = formatted("%s:%" PRIu64, base_name(spec.file), spec.number);
+        }
+        Breakpoint *breakpoint = breakpoints_add(&session->breakpoints, spec, text, condition);
+        breakpoint->temporary = temporary;
+        describe(breakpoint, answer->json, answer);
+    } else {
+        expression_free(condition);
+    }
+    free(text);
+    return valid;
+}
+
+static bool add_lasting(Session *session, const char *arguments, Answer *answer)
+{
+    return add(session, arguments, false, answer);
+}
+
+static bool add_temporary(Session *session, const char *arguments, Answer *answer)
+{
+    return add(session, arguments, true, answer);
+}
+
+static Breakpoint *take_breakpoint(Session *session, const char **arguments, Answer *answer)
+{
+    uint64_t number;
+    if (!take_number(arguments, &number)) {
+        (void)refuse(answer, "expected a breakpoint's number: `info breakpoints` lists them");
+        return NULL;
+    }
+    Breakpoint *breakpoint = breakpoints_find(&session->breakpoints, number);
+    if (!breakpoint)
+        (void)refuse(answer, "no breakpoint %" PRIu64 ": `info breakpoints` lists them", number);
+    return breakpoint;
+}
+
+/* Numbers and ranges; all of them when there are none. */
+static bool choose(Session *session, const char *arguments, Numbers *chosen, Answer *answer)
+{
+    (void)take_word(&arguments, "breakpoints");
+    uint64_t first = 1, last = UINT64_MAX;
+    do {
+        if (*arguments) {
+            const Breakpoint *breakpoint = take_breakpoint(session, &arguments, answer);
+            if (!breakpoint)
+                return false;
+            first = last = breakpoint->number;
+        }
+        if (*arguments == '-' && (arguments++, !take_number(&arguments, &last)))
+            return refuse(answer, "a range is written like 2-4");
+        EACH (breakpoint, &session->breakpoints.all)
+            if ((*breakpoint)->number >= first && (*breakpoint)->number <= last)
+                numbers_add(chosen, (*breakpoint)->number);
+    } while (*arguments);
+    return true;
+}
+
+typedef enum { DELETE, DISABLE, ENABLE } Change;
+
+static bool change(Session *session, const char *arguments, Change what, Answer *answer)
+{
+    Numbers chosen = {0};
+    bool valid = choose(session, arguments, &chosen, answer);
+    for (size_t i = 0; valid && i < chosen.count; i++) {
+        Breakpoint *breakpoint = breakpoints_find(&session->breakpoints, chosen.at[i]);
+        say(answer, "breakpoint %u %s\n", breakpoint->number,
+            what == DELETE    ? "deleted"
+            : what == DISABLE ? "disabled"
+                              : "enabled");
+        breakpoint->enabled = what == ENABLE;
+        if (what == DELETE)
+            breakpoints_delete(&session->breakpoints, breakpoint);
+    }
+    breakpoints_bind(&session->breakpoints);
+    list_free(&chosen);
+    return valid;
+}
+
+static bool delete_some(Session *session, const char *arguments, Answer *answer)
+{
+    return change(session, arguments, DELETE, answer);
+}
+
+static bool disable(Session *session, const char *arguments, Answer *answer)
+{
+    return change(session, arguments, DISABLE, answer);
+}
+
+static bool enable(Session *session, const char *arguments, Answer *answer)
+{
+    return change(session, arguments, ENABLE, answer);
+}
+
+static bool set_condition(Session *session, const char *arguments, Answer *answer)
+{
+    Breakpoint *breakpoint = take_breakpoint(session, &arguments, answer);
+    Expression *condition = breakpoint && *arguments ? expression_parse(arguments, &answer->error) : NULL;
+    if (!breakpoint || (*arguments && !condition))
+        return false;
+    expression_free(breakpoint->condition);
+    breakpoint->condition = condition;
+    describe(breakpoint, answer->json, answer);
+    return true;
+}
+
+static bool ignore(Session *session, const char *arguments, Answer *answer)
+{
+    Breakpoint *breakpoint = take_breakpoint(session, &arguments, answer);
+    if (!breakpoint)
+        return false;
+    if (!take_number(&arguments, &breakpoint->ignore))
+        return refuse(answer, "say how many stops to ignore, as in `ignore 1 5`");
+    describe(breakpoint, answer->json, answer);
+    return true;
+}
+
+static bool list(Session *session, const char *arguments, Answer *answer)
+{
+    (void)arguments;
+    json_t *array = put_array(answer->json, "breakpoints");
+    EACH (breakpoint, &session->breakpoints.all)
+        describe(*breakpoint, append_object(array), answer);
+    if (!session->breakpoints.all.count)
+        say(answer, "no breakpoints: set one with `break KERNEL` or `break FILE:LINE`\n");
+    return true;
+}
+
+const Command breakpoint_commands[] = {
+    {"break", "b br", "[LOCATION] [if EXPR]", "stop at a kernel or function, FILE:LINE, LINE or *ADDRESS",
+     add_lasting, false},
+    {"tbreak", "", "[LOCATION] [if EXPR]", "the same, once", add_temporary, false},
+    {"delete", "d", "[NUMBER...]", "delete these breakpoints, or all", delete_some, false},
+    {"disable", "dis", "[NUMBER...]", "switch them off", disable, false},
+    {"enable", "", "[NUMBER...]", "switch them on again", enable, false},
+    {"condition", "", "NUMBER [EXPR]", "stop there only in a thread where EXPR is true", set_condition,
+     false},
+    {"ignore", "", "NUMBER COUNT", "pass over its next stops", ignore, false},
+    {"info breakpoints", "", "", "list them, and why any is not bound", list, false},
+    {0},
+};

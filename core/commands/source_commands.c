@@ -1,0 +1,112 @@
+#include <sys/stat.h>
+
+#include "core/base/text.h"
+#include "core/commands/answer.h"
+
+enum { LISTED_LINES = 10 };
+
+static const char *find_file(Session *session, const char *typed)
+{
+    Modules *modules = &session->target->modules;
+    EACH (module, &modules->all) {
+        Image *image = (*module)->is_drivers ? NULL : module_image(modules, *module);
+        if (!image)
+            continue;
+        lines_read(image);
+        EACH (slot, &image->line_files)
+            if (slot->value && path_matches(slot->value, typed))
+                return slot->value;
+    }
+    return intern(typed);
+}
+
+static Line find_function(Session *session, const Spec *spec)
+{
+    Matches matches = {0};
+    Modules *modules = &session->target->modules;
+    EACH (module, &modules->all)
+        if (!matches.count && !(*module)->is_drivers && module_image(modules, *module))
+            spec_resolve(spec, (*module)->image, &matches);
+    Line line = matches.count ? matches.at[0].line : (Line){0};
+    list_free(&matches);
+    return line;
+}
+
+static bool locate(Session *session, const char *text, Line *line, Answer *answer)
+{
+    Spec spec;
+    if (!spec_parse(&spec, text, session->listed.file ? session->listed : session_line(session),
+                    &answer->error))
+        return false;
+    if (spec.kind == SPEC_LINE)
+        *line = (Line){spec.file ? find_file(session, spec.file) : NULL, (uint32_t)spec.number};
+    else
+        *line = spec.kind == SPEC_ADDRESS ? site_at(target_code(session->target, spec.number))->line
+                                          : find_function(session, &spec);
+    spec_free(&spec);
+    return line->file ||
+           refuse(answer, "no source is known for `%s`%s", text,
+                  session->target->started ? "" : " until the program runs: use FILE:LINE, or `start`");
+}
+
+/* Finds the first and last line to list. */
+static bool choose_lines(Session *session, const char *arguments, Line *first, uint64_t *last, Answer *answer)
+{
+    const char *comma = strrchr(arguments, ','), *after = comma ? skip_space(comma + 1) : "";
+    bool range = comma && take_number(&after, last) && !*after;
+    if (!*arguments && session->listed.file) {
+        *first = session->listed;
+    } else if (!*arguments && !session_need_thread(session, &answer->error)) {
+        return false;
+    } else {
+        char *text = trimmed(arguments, range ? (size_t)(comma - arguments) : strlen(arguments));
+        bool found = locate(session, text, first, answer);
+        free(text);
+        if (!found)
+            return false;
+        if (!range)
+            first->number = first->number > LISTED_LINES / 2 ? first->number - LISTED_LINES / 2 : 1;
+    }
+    if (!range)
+        *last = (uint64_t)first->number + LISTED_LINES - 1;
+    return true;
+}
+
+static bool list(Session *session, const char *arguments, Answer *answer)
+{
+    Line line;
+    uint64_t last = 0;
+    if (!choose_lines(session, arguments, &line, &last, answer))
+        return false;
+    const Source *source = sources_get(&session->sources, line.file);
+    if (source->missing)
+        return refuse(answer, "%s", source->missing);
+    if (line.number > source->lines.count)
+        return refuse(answer, "%s has only %zu lines", base_name(line.file), source->lines.count);
+    put_text(answer->json, "file", line.file);
+    json_t *array = put_array(answer->json, "lines");
+    for (; line.number <= MIN(last, source->lines.count); line.number++) {
+        json_t *object = append_object(array);
+        put_number(object, "line", line.number);
+        put_text(object, "text", source->lines.at[line.number - 1]);
+        say_source(session, answer, line);
+    }
+    session->listed = line;
+    return true;
+}
+
+static bool directory(Session *session, const char *arguments, Answer *answer)
+{
+    struct stat status;
+    if (stat(arguments, &status) != 0 || !S_ISDIR(status.st_mode))
+        return refuse(answer, "no folder `%s`", arguments);
+    sources_add_folder(&session->sources, arguments);
+    say(answer, "sources are also looked for in %s\n", arguments);
+    return true;
+}
+
+const Command source_commands[] = {
+    {"list", "l", "[LOCATION[,LAST]]", "show source lines: around the focus, then the next ten", list, true},
+    {"directory", "", "DIR", "look for sources in DIR too", directory, false},
+    {0},
+};

@@ -1,0 +1,61 @@
+/* The user's breakpoints: binding them as code comes and goes, and deciding which arrivals are stops. */
+#pragma once
+
+#include "core/control/spec.h"
+#include "core/eval/syntax.h"
+#include "core/target/target.h"
+
+typedef struct {
+    uint64_t handle;
+    Matches matches;
+} ModuleMatches;
+
+typedef struct {
+    unsigned number; /* 0 for the one that `start` sets */
+    char *text;
+    Spec spec;
+    bool enabled, temporary;
+    Expression *condition;
+    uint64_t hits, ignore;
+
+    LIST(ModuleMatches) modules;
+    Clues clues;
+    Numbers addresses;
+    Line line;                    /* of its first match, kept after the program ends */
+    bool was_matched, ever_bound; /* in this run */
+    char *why;                    /* it is not bound; NULL when it is */
+
+    /* The blocks that were resident when it last stopped a kernel at its entry. Their slower warps arrive
+     * later, which is no news. */
+    ThreadId launch;
+    Numbers launch_blocks;
+} Breakpoint;
+
+typedef struct {
+    LIST(Breakpoint *) all;
+    unsigned numbered;
+    Target *target;
+    const char *program;
+} Breakpoints;
+
+/* What made a stop. */
+typedef struct {
+    unsigned number;
+    bool temporary;
+    Line line;
+    char trouble[256]; /* with its condition, if there was any */
+} Hit;
+
+/* Takes over the spec and the condition. */
+Breakpoint *breakpoints_add(Breakpoints *breakpoints, Spec spec, const char *text, Expression *condition);
+Breakpoint *breakpoints_find(const Breakpoints *breakpoints, uint64_t number);
+void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
+void breakpoints_free(Breakpoints *breakpoints);
+/* After any change to them or to the code. */
+void breakpoints_bind(Breakpoints *breakpoints);
+void breakpoints_new_run(Breakpoints *breakpoints);
+/* The first thread that one of them stops, or `preferred` if it is among those. */
+bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, ThreadId preferred,
+                        ThreadId *chosen, Hit *hit);
+/* The loaded instructions that a spec means. */
+Numbers spec_addresses(const Spec *spec, Target *target);

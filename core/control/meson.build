@@ -1,0 +1,6 @@
+core_sources += files(
+  'breakpoints.c',
+  'open.c',
+  'session.c',
+  'spec.c',
+)

@@ -1,0 +1,250 @@
+#include "core/control/session.h"
+
+#include <stdarg.h>
+
+#include "core/base/text.h"
+#include "core/control/open.h"
+
+static void on_code_changed(void *owner)
+{
+    breakpoints_bind(&((Session *)owner)->breakpoints);
+}
+
+static bool on_arrivals(void *owner, const Arrivals *arrivals, ThreadId *chosen)
+{
+    Session *session = owner;
+    return breakpoints_choose(&session->breakpoints, arrivals, session->focus, chosen, &session->hit);
+}
+
+static void on_notice(void *owner, const char *text)
+{
+    session_notice(owner, "%s", text);
+}
+
+void session_notice(Session *session, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    session->listener.notice(session->listener.owner, text);
+}
+
+/* A target that opens already stopped: the fault, else the breakpoint, else any thread. */
+static void focus_on_cause(Session *session)
+{
+    const Snapshot *snapshot = session->target->snapshot;
+    Thread thread = snapshot_faulted(snapshot);
+    session->outcome.reason = thread.warp || snapshot->orphan.exception ? STOP_FAULT : STOP_INTERRUPT;
+    EACH (warp, &snapshot->warps) {
+        if (!thread.warp && warp->broken) {
+            thread = warp_leader(warp);
+            session->outcome.reason = session->outcome.reason == STOP_FAULT ? STOP_FAULT : STOP_BREAKPOINT;
+        }
+    }
+    thread = thread.warp ? thread : snapshot_nearest(snapshot, (ThreadId){0});
+    if (thread.warp)
+        session->focus = session->outcome.thread = thread_id(thread);
+    session->has_outcome = true;
+}
+
+bool session_open(Session *session, const char *name, Error *error)
+{
+    bell_open(&session->interrupt);
+    session->name = formatted("%s", base_name(name));
+    session->target = target_open(name, &session->launch, error);
+    if (!session->target)
+        return false;
+    const char *path = session->launch.path ? session->launch.path : name;
+    session->sources.beside = formatted("%.*s.", (int)(base_name(path) - path), path);
+    session->breakpoints = (Breakpoints){.target = session->target, .program = session->name};
+    session->target->hooks = (Hooks){session, on_code_changed, on_arrivals, on_notice, &session->interrupt};
+    if (session->target->snapshot)
+        focus_on_cause(session);
+    return true;
+}
+
+void session_close(Session *session)
+{
+    breakpoints_free(&session->breakpoints);
+    target_close(session->target);
+    sources_free(&session->sources);
+    bell_close(&session->interrupt);
+    texts_free(&session->launch.arguments);
+    free(session->launch.path);
+    free(session->launch.input_file);
+    free(session->name);
+}
+
+Thread session_thread(const Session *session)
+{
+    return snapshot_thread(session->target->snapshot, session->focus);
+}
+
+const Grid *session_grid(const Session *session)
+{
+    return snapshot_grid(session->target->snapshot, session->focus.device, session->focus.grid);
+}
+
+bool session_need_kernel(const Session *session, Error *error)
+{
+    if (session_grid(session))
+        return true;
+    if (!session->target->started)
+        return fail(error, "the program is not running: `run` starts it");
+    if (!session->target->ops->move)
+        return fail(error, "no thread was on the GPU when this %s was made", session->target->kind);
+    return fail(error, "no kernel is on the GPU just now: set a breakpoint, and `continue`");
+}
+
+bool session_need_thread(const Session *session, Error *error)
+{
+    if (!session_need_kernel(session, error))
+        return false;
+    return session_thread(session).warp ||
+           fail(error, "the thread in focus %s: choose a live one",
+                snapshot_why_absent(session->target->snapshot, session->focus));
+}
+
+bool session_context(Session *session, Stack *stack, Context *context, Error *error)
+{
+    if (!session_need_thread(session, error))
+        return false;
+    stack_open(stack, session->target, session_thread(session));
+    context->stack = stack;
+    while (!stack_frame(stack, session->frame, &context->frame))
+        session->frame = (uint32_t)stack->frames.count - 1;
+    return true;
+}
+
+Line session_line(Session *session)
+{
+    Stack stack;
+    Context context;
+    Error ignored;
+    if (!session_context(session, &stack, &context, &ignored))
+        return (Line){0};
+    stack_close(&stack);
+    return context.frame.line;
+}
+
+void session_focus(Session *session, ThreadId thread)
+{
+    session->focus = thread;
+    session->frame = 0;
+    session->listed = (Line){0};
+}
+
+/* A breakpoint on a line whose first instruction belongs to an inlined call stops at the call. */
+static uint32_t calls_inside_line(Target *target, uint64_t pc, Line line)
+{
+    const Site *site = site_at(target_code(target, pc));
+    uint32_t calls = 0;
+    if (same_line(site->line, line))
+        return 0;
+    for (const Inlined *call = site->inlined; call; call = call->caller) {
+        calls++;
+        if (same_line(call->call, line))
+            return calls;
+    }
+    return 0;
+}
+
+static void arrive(Session *session)
+{
+    Target *target = session->target;
+    Outcome *outcome = &session->outcome;
+    Thread thread = snapshot_nearest(target->snapshot, outcome->thread);
+    session->stops++;
+    session->has_outcome = true;
+    target->unentered = (struct Unentered){0};
+    if (!thread.warp)
+        return;
+    session_focus(session, outcome->thread = thread_id(thread));
+    if (outcome->reason == STOP_BREAKPOINT)
+        outcome->unentered = calls_inside_line(target, thread_pc(thread), session->hit.line);
+    target->unentered = (struct Unentered){thread_pc(thread), outcome->unentered};
+}
+
+static bool check_move(Session *session, const Move *move, Error *error)
+{
+    const Target *target = session->target;
+    if (!target->ops->move)
+        return fail(error, "a %s cannot run or step: give warpsight the program to do that", target->kind);
+    if (move->kind == MOVE_START)
+        return true;
+    if (move->kind == MOVE_CONTINUE)
+        return target->started || session_need_kernel(session, error);
+    if (!session_need_thread(session, error))
+        return false;
+    if (session->outcome.reason == STOP_FAULT)
+        return fail(error, "a kernel cannot step after a fault: `continue` lets the program see the error, "
+                           "and `run` starts again");
+    return true;
+}
+
+/* Code without lines has none to step by: leave it, as gdb does, if there is a caller to leave it for. */
+static bool adapt_to_code(Session *session, Move *move, Error *error)
+{
+    Thread thread = session_thread(session);
+    bool by_line = move->kind == MOVE_NEXT || move->kind == MOVE_STEP ||
+                   (move->kind == MOVE_UNTIL && !move->until.count);
+    Function *function = target_code(session->target, thread_pc(thread)).function;
+    if (by_line && function && function->is_kernel && !function_has_lines(function))
+        return fail(error,
+                    "no line information in %s: rebuild with nvcc -G (variables and lines) or -lineinfo "
+                    "(lines only), or use `stepi`",
+                    session->name);
+    move->frame = move->kind == MOVE_FINISH || move->kind == MOVE_UNTIL ? session->frame : 0;
+    if (thread_pc(thread) == session->target->unentered.pc)
+        move->frame += session->target->unentered.calls;
+    return true;
+}
+
+/* `step` at an inlined call that has not been entered only has to enter it. */
+static bool enter_inlined(Session *session, const Move *move)
+{
+    Target *target = session->target;
+    if (move->kind != MOVE_STEP || !move->frame)
+        return false;
+    target->unentered.calls--;
+    const char *file = target_site(target, target->unentered.pc).line.file;
+    if (!file || path_is_toolkit(file)) {
+        target->unentered.calls++;
+        return false;
+    }
+    session->outcome =
+        (Outcome){.reason = STOP_STEP, .thread = session->focus, .unentered = target->unentered.calls};
+    return true;
+}
+
+bool session_move(Session *session, Move move, Error *error)
+{
+    Target *target = session->target;
+    move.thread = session->focus;
+    move.reach = session->reach;
+    if (!check_move(session, &move, error) ||
+        (move.kind > MOVE_CONTINUE && !adapt_to_code(session, &move, error)))
+        return false;
+    if (move.kind == MOVE_START) {
+        if (target->ops->kill)
+            target->ops->kill(target);
+        breakpoints_new_run(&session->breakpoints);
+        sources_refresh(&session->sources);
+        session->focus = move.thread = (ThreadId){0};
+    }
+    session->hit = (Hit){0};
+    if (!enter_inlined(session, &move)) {
+        Outcome outcome = {0};
+        session->listener.progress(session->listener.owner,
+                                   move.kind <= MOVE_CONTINUE ? "running" : "stepping", 0, 0);
+        if (!target->ops->move(target, &move, &outcome, error)) {
+            session->has_outcome &= target->started;
+            return false;
+        }
+        session->outcome = outcome;
+    }
+    arrive(session);
+    return true;
+}

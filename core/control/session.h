@@ -1,0 +1,59 @@
+/* One debugging session: the target, the breakpoints, and which thread and frame are in focus.
+ * Only one thread may use it; `interrupt` may be rung from anywhere. */
+#pragma once
+
+#include "core/control/breakpoints.h"
+#include "core/eval/value.h"
+#include "core/symbols/sources.h"
+#include "core/target/launch.h"
+
+/* Whoever shows the session to the user. */
+typedef struct {
+    void *owner;
+    void (*notice)(void *owner, const char *text);
+    /* Something slow is under way. `total` is 0 when it cannot be measured. */
+    void (*progress)(void *owner, const char *what, uint64_t done, uint64_t total);
+} Listener;
+
+typedef struct {
+    char *name;
+    Target *target;
+    Launch launch;
+    Listener listener;
+    Bell interrupt;
+    Sources sources;
+    Breakpoints breakpoints;
+
+    /* The map may put the focus on a thread that is not alive. */
+    ThreadId focus;
+    uint32_t frame;
+    Reach reach;
+
+    uint64_t stops; /* counts them */
+    bool has_outcome;
+    Outcome outcome;
+    Hit hit;
+    Line listed; /* the next line for a bare `list` */
+    bool quit;
+} Session;
+
+/* The session must stay where it is. Its `launch` and `listener` are the caller's to fill in, beforehand. */
+bool session_open(Session *session, const char *name, Error *error);
+void session_close(Session *session);
+PRINTF(2) void session_notice(Session *session, const char *format, ...);
+
+/* The focus thread, if it lives. */
+Thread session_thread(const Session *session);
+/* NULL while no kernel is stopped. */
+const Grid *session_grid(const Session *session);
+/* Each says what is missing, and what to do about it. */
+bool session_need_kernel(const Session *session, Error *error);
+bool session_need_thread(const Session *session, Error *error);
+/* Opens the focus thread's stack, which the caller closes, at the selected frame. */
+bool session_context(Session *session, Stack *stack, Context *context, Error *error);
+/* Of the selected frame; no file when there is none. */
+Line session_line(Session *session);
+void session_focus(Session *session, ThreadId thread);
+
+/* Leaves what happened in `outcome` and `hit`. Fills in the move's thread, reach and frame. */
+bool session_move(Session *session, Move move, Error *error);

@@ -1,0 +1,73 @@
+/* The engine's parts: the driver's API, and the requests that each file serves. */
+#pragma once
+
+#include <cudadebugger.h>
+
+#include "core/engine/protocol.h"
+
+/* 13.2 gave these names to new slots, which older drivers lack, and renamed the old ones. */
+#if CUDBG_API_VERSION_MAJOR * 100 + CUDBG_API_VERSION_MINOR >= 1302
+#define RESUME_WARPS_UNTIL_PC resumeWarpsUntilPC60
+#define READ_REGISTER_RANGE readRegisterRange60
+#else
+#define RESUME_WARPS_UNTIL_PC resumeWarpsUntilPC
+#define READ_REGISTER_RANGE readRegisterRange
+#endif
+
+typedef struct {
+    unsigned contexts;
+    bool suspended;
+    uint32_t sms, slots;
+    CUDBGDeviceInfoSizes sizes;
+    uint8_t *info;
+    Warp *warps; /* by SM and slot; one with no valid lane is free */
+    char name[128];
+} Device;
+
+struct KnownGrid {
+    Grid grid;
+    uint64_t parameters; /* the address of constant bank 0 */
+    uint32_t parameter_bytes;
+    bool windows_sought;
+};
+
+typedef struct {
+    void *library;
+    CUDBGAPI api;
+    uint32_t major, minor, revision;
+    int wakeup;
+    bool unacknowledged;
+    Device devices[CUDBG_MAX_DEVICES];
+    LIST(EngineBreakpoint) breakpoints;
+    LIST(struct KnownGrid) grids;
+    /* The request being served, and the body of its reply. */
+    Request request;
+    Buffer body, reply;
+} Engine;
+
+/* Puts the failure, if it is one, in the reply. */
+ReplyKind engine_result(Engine *engine, const char *call, CUDBGResult result);
+#define CALL(engine, function, ...) engine_result(engine, #function, (engine)->api->function(__VA_ARGS__))
+/* Returns from the handler if the call fails. */
+#define MUST(engine, function, ...)                                                                          \
+    do {                                                                                                     \
+        if (CALL(engine, function, __VA_ARGS__) != REPLY_DONE)                                               \
+            return REPLY_FAILED;                                                                             \
+    } while (0)
+
+/* Reads the next request into the engine. False when the debugger has gone. */
+bool engine_receive(Request *request, Buffer *body);
+
+ReplyKind serve_load(Engine *engine);
+ReplyKind serve_initialize(Engine *engine);
+ReplyKind serve_wait(Engine *engine);
+ReplyKind serve_breakpoints(Engine *engine);
+ReplyKind serve_resume_warps(Engine *engine);
+ReplyKind serve_snapshot(Engine *engine);
+ReplyKind serve_image(Engine *engine);
+ReplyKind serve_registers(Engine *engine);
+ReplyKind serve_returns(Engine *engine);
+ReplyKind serve_read(Engine *engine);
+ReplyKind serve_write(Engine *engine);
+ReplyKind serve_write_register(Engine *engine);
+ReplyKind serve_dump(Engine *engine);

@@ -1,0 +1,124 @@
+#include "core/engine/engine.h"
+
+#include <dlfcn.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "core/engine/driver.h"
+
+/* The newest slot that we call, setNotifyNewEventCallback with its user data, came with CUDA 13.0. */
+enum { OLDEST_MAJOR = 13 };
+
+static const uint32_t capabilities =
+    CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING | CUDBG_DEBUGGER_CAPABILITY_SUSPEND_EVENTS |
+    CUDBG_DEBUGGER_CAPABILITY_REPORT_EXCEPTIONS_IN_EXITED_WARPS |
+    CUDBG_DEBUGGER_CAPABILITY_NO_CONTEXT_PUSH_POP_EVENTS | CUDBG_DEBUGGER_CAPABILITY_FLUSH_PRINTF_ON_SUSPEND;
+
+ReplyKind engine_result(Engine *engine, const char *call, CUDBGResult result)
+{
+    if (result == CUDBG_SUCCESS)
+        return REPLY_DONE;
+    buffer_cut(&engine->reply, 0);
+    buffer_print(&engine->reply, "the driver's %s failed with %s", call, cudbgGetErrorString(result));
+    return REPLY_FAILED;
+}
+
+ReplyKind serve_load(Engine *engine)
+{
+    engine->library = dlopen("libcuda.so.1", RTLD_NOW);
+    if (!engine->library) {
+        buffer_print(&engine->reply,
+                     "no NVIDIA driver here (%s): debug live on a machine with a GPU, or open a core dump or "
+                     "a recording",
+                     dlerror());
+        return REPLY_FAILED;
+    }
+    __typeof__(cudbgGetAPIVersion) *get_version = dlsym(engine->library, "cudbgGetAPIVersion");
+    __typeof__(cudbgGetAPI) *get_api = dlsym(engine->library, "cudbgGetAPI");
+    uint32_t *pid = dlsym(engine->library, "cudbgApiClientPid"),
+             *revision = dlsym(engine->library, "cudbgApiClientRevision");
+    uint32_t *session = dlsym(engine->library, "cudbgSessionId");
+    if (!get_version || !get_api || !pid || !revision || !session ||
+        get_version(&engine->major, &engine->minor, &engine->revision) != CUDBG_SUCCESS) {
+        buffer_add_text(&engine->reply, "this libcuda.so.1 has no debugger API: it may be the toolkit's "
+                                        "stub; check LD_LIBRARY_PATH and the NVIDIA driver");
+        return REPLY_FAILED;
+    }
+    if (engine->major < OLDEST_MAJOR) {
+        buffer_print(&engine->reply,
+                     "the NVIDIA driver is too old (CUDA %u.%u, debugger API revision %u): install driver "
+                     "580 or later",
+                     engine->major, engine->minor, engine->revision);
+        return REPLY_FAILED;
+    }
+    engine->revision = MIN(engine->revision, CUDBG_API_VERSION_REVISION);
+    *pid = (uint32_t)getpid();
+    *revision = engine->revision;
+    *session = 0;
+    return engine_result(engine, "cudbgGetAPI",
+                         get_api(engine->major, engine->minor, engine->revision, &engine->api));
+}
+
+/* Runs on a thread of the driver's, which may not call the API. */
+static void notify(CUDBGEventCallbackData *data)
+{
+    eventfd_write(((Engine *)data->userData)->wakeup, 1);
+}
+
+ReplyKind serve_initialize(Engine *engine)
+{
+    CUDBGResult result = engine->api->initialize();
+    if (result != CUDBG_SUCCESS && result != CUDBG_ERROR_SOME_DEVICES_WATCHDOGGED) {
+        engine_result(engine, "initialize", result);
+        buffer_add_text(&engine->reply, result == CUDBG_ERROR_ALL_DEVICES_WATCHDOGGED
+                                            ? ": every GPU drives a display; debug on one that does not"
+                                            : ": check that nvidia-smi shows a GPU and that the driver's "
+                                              "libcudadebugger.so.1 is installed");
+        return REPLY_FAILED;
+    }
+    engine->wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    MUST(engine, setNotifyNewEventCallback, notify, engine);
+    Greeting greeting = {(uint32_t)getpid(), engine->revision, capabilities};
+    buffer_add(&engine->reply, &greeting, sizeof greeting);
+    return REPLY_DONE;
+}
+
+bool engine_receive(Request *request, Buffer *body)
+{
+    return wire_receive(ENGINE_SOCKET, request, sizeof *request) &&
+           wire_receive_body(ENGINE_SOCKET, body, request->size) && request->kind < REQUEST_COUNT &&
+           request->device < CUDBG_MAX_DEVICES;
+}
+
+int engine_main(void)
+{
+    static ReplyKind (*const handlers[REQUEST_COUNT])(Engine *) = {
+        [REQUEST_LOAD] = serve_load,
+        [REQUEST_INITIALIZE] = serve_initialize,
+        [REQUEST_WAIT] = serve_wait,
+        [REQUEST_IMAGE] = serve_image,
+        [REQUEST_BREAKPOINTS] = serve_breakpoints,
+        [REQUEST_SNAPSHOT] = serve_snapshot,
+        [REQUEST_RESUME_WARPS] = serve_resume_warps,
+        [REQUEST_STEP_WARP] = serve_resume_warps,
+        [REQUEST_REGISTERS] = serve_registers,
+        [REQUEST_RETURNS] = serve_returns,
+        [REQUEST_READ] = serve_read,
+        [REQUEST_WRITE] = serve_write,
+        [REQUEST_WRITE_REGISTER] = serve_write_register,
+        [REQUEST_DUMP] = serve_dump,
+    };
+    static Engine engine;
+    while (engine_receive(&engine.request, &engine.body)) {
+        if (engine.request.kind == REQUEST_INTERRUPT) /* it came just after what it was meant to end */
+            continue;
+        if (!engine.api && engine.request.kind != REQUEST_LOAD)
+            break;
+        buffer_cut(&engine.reply, 0);
+        Reply reply = {.kind = handlers[engine.request.kind](&engine)};
+        reply.size = engine.reply.count;
+        if (!wire_send(ENGINE_SOCKET, &reply, sizeof reply, engine.reply.at, engine.reply.count))
+            break;
+    }
+    _exit(0); /* the driver's exit handlers would wait for the program */
+}

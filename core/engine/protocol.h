@@ -1,0 +1,73 @@
+/* What the debugger, its engine and the agent say to each other. All three come from one binary, so the
+ * structs travel as they are.
+ *
+ * The debugger sends a Request and the engine answers with one Reply, each followed by `size` bytes. Only
+ * REQUEST_INTERRUPT may be sent while an answer is due, and it gets none of its own. */
+#pragma once
+
+#include "core/base/bytes.h"
+#include "core/engine/greeting.h"
+#include "core/target/snapshot.h"
+
+/* `warpsight --engine` talks on this descriptor. */
+enum { ENGINE_SOCKET = 3 };
+
+typedef enum {
+    REQUEST_LOAD,         /* loads the driver */
+    REQUEST_INITIALIZE,   /* -> Greeting */
+    REQUEST_WAIT,         /* -> Event. Acknowledges the previous event, and first resumes if `number` is 1 */
+    REQUEST_INTERRUPT,    /* Breakpoints that catch a warp that spins */
+    REQUEST_IMAGE,        /* `address` is the handle, `number` the size -> the relocated image */
+    REQUEST_BREAKPOINTS,  /* all Breakpoints, in order of address */
+    REQUEST_SNAPSHOT,     /* -> SnapshotHead, Warps, Grids */
+    REQUEST_RESUME_WARPS, /* `number` is the mask, `address` where to stop */
+    REQUEST_STEP_WARP,
+    REQUEST_REGISTERS,      /* `which` is a Bank -> 32-bit words */
+    REQUEST_RETURNS,        /* -> 64-bit addresses */
+    REQUEST_READ,           /* `which` is a Space, `number` the size -> bytes */
+    REQUEST_WRITE,          /* `which` is a Space; the bytes */
+    REQUEST_WRITE_REGISTER, /* `which` is a Bank, `address` the register, `number` its value */
+    REQUEST_DUMP,           /* a path */
+    REQUEST_COUNT,
+} RequestKind;
+
+typedef struct {
+    uint32_t kind, which;
+    uint32_t device, sm, slot, lane;
+    uint64_t grid, address, number;
+    uint64_t size;
+} Request;
+
+typedef enum { REPLY_DONE, REPLY_REFUSED, REPLY_FAILED /* with a message */ } ReplyKind;
+
+typedef struct {
+    uint64_t kind, size;
+} Reply;
+
+typedef enum {
+    EVENT_IMAGE_LOADED,
+    EVENT_IMAGE_UNLOADED,
+    EVENT_FUNCTIONS_LOADED, /* followed by pairs of section and address */
+    EVENT_STOPPED,
+} EventKind;
+
+typedef struct {
+    uint32_t kind, device;
+    uint64_t handle, size, is_drivers;
+} Event;
+
+typedef struct {
+    uint64_t address, device;
+} EngineBreakpoint;
+
+typedef struct {
+    uint64_t grids, warps, has_idle_sm;
+    OrphanFault orphan;
+    char device_name[128];
+} SnapshotHead;
+
+/* Each returns false when the other side has gone. */
+bool wire_send(int socket, const void *head, size_t head_size, const void *body, size_t body_size);
+bool wire_receive(int socket, void *bytes, size_t size);
+/* Replaces what the buffer held. Refuses a size that no message has. */
+bool wire_receive_body(int socket, Buffer *body, uint64_t size);

@@ -1,0 +1,92 @@
+/* Requests that read a stopped GPU. */
+#include "core/engine/driver.h"
+
+#include "core/target/target.h"
+
+ReplyKind serve_image(Engine *engine)
+{
+    const Request *r = &engine->request;
+    return CALL(engine, getElfImageByHandle, r->device, r->address, CUDBG_ELF_IMAGE_TYPE_RELOCATED,
+                buffer_extend(&engine->reply, r->number), r->number);
+}
+
+static uint32_t *reply_words(Engine *engine, uint32_t *count)
+{
+    *count = MIN(*count, MOST_REGISTERS);
+    buffer_cut(&engine->reply, 0);
+    return buffer_extend(&engine->reply, *count * sizeof(uint32_t));
+}
+
+static ReplyKind read_general(Engine *engine)
+{
+    enum { RESERVED = 2 }; /* a warp's allotment ends with registers that the hardware keeps for itself */
+    const Request *r = &engine->request;
+    CUDBGWarpResources resources;
+    MUST(engine, readWarpResources, r->device, r->sm, r->slot, &resources);
+    uint32_t count = MAX(resources.numRegisters, RESERVED) - RESERVED, *words = reply_words(engine, &count);
+    return CALL(engine, READ_REGISTER_RANGE, r->device, r->sm, r->slot, r->lane, 0, count, words);
+}
+
+ReplyKind serve_registers(Engine *engine)
+{
+    const Request *r = &engine->request;
+    uint32_t count = 0, *words;
+    switch (r->which) {
+    case BANK_PREDICATE:
+        MUST(engine, getNumPredicates, r->device, &count);
+        words = reply_words(engine, &count);
+        return CALL(engine, readPredicates, r->device, r->sm, r->slot, r->lane, count, words);
+    case BANK_UNIFORM:
+        MUST(engine, getNumUniformRegisters, r->device, &count);
+        words = reply_words(engine, &count);
+        return CALL(engine, readUniformRegisterRange, r->device, r->sm, r->slot, 0, count, words);
+    case BANK_UNIFORM_PREDICATE:
+        MUST(engine, getNumUniformPredicates, r->device, &count);
+        words = reply_words(engine, &count);
+        return CALL(engine, readUniformPredicates, r->device, r->sm, r->slot, count, words);
+    default: return read_general(engine);
+    }
+}
+
+ReplyKind serve_returns(Engine *engine)
+{
+    const Request *r = &engine->request;
+    uint32_t depth, ignored;
+    MUST(engine, readCallDepth, r->device, r->sm, r->slot, r->lane, &depth);
+    uint64_t *addresses = buffer_extend(&engine->reply, depth * sizeof *addresses);
+    return depth ? CALL(engine, readAllVirtualReturnAddresses, r->device, r->sm, r->slot, r->lane, addresses,
+                        depth, &depth, &ignored)
+                 : REPLY_DONE;
+}
+
+static ReplyKind read_parameter(Engine *engine, void *bytes, uint32_t size)
+{
+    const Request *r = &engine->request;
+    EACH (known, &engine->grids)
+        if (known->grid.id == r->grid && known->grid.device == r->device &&
+            r->address < known->parameter_bytes && size <= known->parameter_bytes - r->address)
+            return CALL(engine, readGlobalMemory, known->parameters + r->address, bytes, size);
+    return engine_result(engine, "getConstBankAddress", CUDBG_ERROR_INVALID_MEMORY_ACCESS);
+}
+
+ReplyKind serve_read(Engine *engine)
+{
+    const Request *r = &engine->request;
+    uint32_t size = (uint32_t)r->number;
+    void *bytes = buffer_extend(&engine->reply, size);
+    switch (r->which) {
+    case SPACE_GLOBAL: return CALL(engine, readGlobalMemory, r->address, bytes, size);
+    case SPACE_SHARED:
+        return CALL(engine, readSharedMemory, r->device, r->sm, r->slot, r->address, bytes, size);
+    case SPACE_LOCAL:
+        return CALL(engine, readLocalMemory, r->device, r->sm, r->slot, r->lane, r->address, bytes, size);
+    case SPACE_PARAMETER: return read_parameter(engine, bytes, size);
+    default:
+        return CALL(engine, readGenericMemory, r->device, r->sm, r->slot, r->lane, r->address, bytes, size);
+    }
+}
+
+ReplyKind serve_dump(Engine *engine)
+{
+    return CALL(engine, generateCoredump, buffer_text(&engine->body), CUDBG_COREDUMP_DEFAULT_FLAGS);
+}

@@ -1,0 +1,205 @@
+/* Requests that let the GPU run: events, breakpoints and resuming. */
+#include "core/engine/driver.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+static ReplyKind set_suspended(Engine *engine, bool suspended)
+{
+    for (uint32_t i = 0; i < CUDBG_MAX_DEVICES; i++) {
+        Device *device = &engine->devices[i];
+        if (!device->contexts || device->suspended == suspended)
+            continue;
+        CUDBGResult result = suspended ? engine->api->suspendDevice(i) : engine->api->resumeDevice(i);
+        if (result != CUDBG_ERROR_SUSPENDED_DEVICE && result != CUDBG_ERROR_RUNNING_DEVICE &&
+            engine_result(engine, suspended ? "suspendDevice" : "resumeDevice", result) != REPLY_DONE)
+            return REPLY_FAILED;
+        device->suspended = suspended;
+    }
+    return REPLY_DONE;
+}
+
+static ReplyKind report(Engine *engine, Event event)
+{
+    buffer_add(&engine->reply, &event, sizeof event);
+    return REPLY_DONE;
+}
+
+/* The driver's own notice of a stop may be stale, so make sure. */
+static ReplyKind report_stop(Engine *engine)
+{
+    return set_suspended(engine, true) == REPLY_DONE ? report(engine, (Event){.kind = EVENT_STOPPED})
+                                                     : REPLY_FAILED;
+}
+
+/* `count` is how many the module has loaded in all. */
+static ReplyKind report_functions(Engine *engine, struct functionsLoaded_st loaded)
+{
+    report(engine, (Event){.kind = EVENT_FUNCTIONS_LOADED, .device = loaded.dev, .handle = loaded.module});
+    void *functions = buffer_extend(&engine->reply, loaded.count * sizeof(CUDBGLoadedFunctionInfo));
+    return loaded.count
+               ? CALL(engine, getLoadedFunctionInfo, loaded.dev, loaded.module, functions, 0, loaded.count)
+               : REPLY_DONE;
+}
+
+/* REPLY_REFUSED for an event that the debugger need not hear of. */
+static ReplyKind handle(Engine *engine, const CUDBGEvent *event)
+{
+    const struct elfImageLoaded_st loaded = event->cases.elfImageLoaded;
+    const struct elfImageUnloaded_st unloaded = event->cases.elfImageUnloaded;
+    switch (event->kind) {
+    case CUDBG_EVENT_CTX_CREATE:
+        engine->devices[event->cases.contextCreate.dev % CUDBG_MAX_DEVICES].contexts++;
+        break;
+    case CUDBG_EVENT_CTX_DESTROY:
+        engine->devices[event->cases.contextDestroy.dev % CUDBG_MAX_DEVICES].contexts--;
+        break;
+    case CUDBG_EVENT_ELF_IMAGE_LOADED:
+        return report(engine, (Event){EVENT_IMAGE_LOADED, loaded.dev, loaded.handle, loaded.size,
+                                      loaded.properties & CUDBG_ELF_IMAGE_PROPERTIES_SYSTEM});
+    case CUDBG_EVENT_ELF_IMAGE_UNLOADED:
+        return report(
+            engine, (Event){.kind = EVENT_IMAGE_UNLOADED, .device = unloaded.dev, .handle = unloaded.handle});
+    case CUDBG_EVENT_FUNCTIONS_LOADED: return report_functions(engine, event->cases.functionsLoaded);
+    case CUDBG_EVENT_ALL_DEVICES_SUSPENDED: return report_stop(engine);
+    case CUDBG_EVENT_INTERNAL_ERROR:
+        return engine_result(engine, "debug engine", event->cases.internalError.errorType);
+    default: break;
+    }
+    return REPLY_REFUSED;
+}
+
+static bool next_event(Engine *engine, CUDBGEventQueueType queue, CUDBGEvent *event)
+{
+    return engine->api->getNextEvent(queue, event) == CUDBG_SUCCESS && event->kind != CUDBG_EVENT_INVALID;
+}
+
+/* The program waits from a synchronous event until we acknowledge it, which is when breakpoints are bound. */
+static ReplyKind drain(Engine *engine)
+{
+    CUDBGEvent event;
+    ReplyKind reply = REPLY_REFUSED;
+    while (reply == REPLY_REFUSED && next_event(engine, CUDBG_EVENT_QUEUE_TYPE_SYNC, &event)) {
+        engine->unacknowledged = true;
+        reply = handle(engine, &event);
+    }
+    if (reply == REPLY_REFUSED && engine->unacknowledged) {
+        engine->unacknowledged = false;
+        if (CALL(engine, acknowledgeSyncEvents) != REPLY_DONE)
+            return REPLY_FAILED;
+    }
+    while (reply == REPLY_REFUSED && next_event(engine, CUDBG_EVENT_QUEUE_TYPE_ASYNC, &event))
+        reply = handle(engine, &event);
+    return reply;
+}
+
+ReplyKind serve_wait(Engine *engine)
+{
+    if (engine->request.number && set_suspended(engine, false) != REPLY_DONE)
+        return REPLY_FAILED;
+    for (;;) {
+        eventfd_t ignored;
+        eventfd_read(engine->wakeup, &ignored);
+        ReplyKind reply = drain(engine);
+        if (reply != REPLY_REFUSED)
+            return reply;
+        struct pollfd sources[] = {{.fd = engine->wakeup, .events = POLLIN},
+                                   {.fd = ENGINE_SOCKET, .events = POLLIN}};
+        if (poll(sources, COUNT(sources), -1) > 0 && sources[1].revents) {
+            if (!engine_receive(&engine->request, &engine->body))
+                _exit(0);
+            return report_stop(engine);
+        }
+    }
+}
+
+static int compare_breakpoints(const void *a, const void *b)
+{
+    return ORDER(((const EngineBreakpoint *)a)->address, ((const EngineBreakpoint *)b)->address);
+}
+
+typedef struct {
+    const EngineBreakpoint *at;
+    size_t count;
+} Listed;
+
+static Listed listed_in(const Buffer *body)
+{
+    return (Listed){(const EngineBreakpoint *)(const void *)body->at, body->count / sizeof(EngineBreakpoint)};
+}
+
+ReplyKind serve_breakpoints(Engine *engine)
+{
+    Listed wanted = listed_in(&engine->body);
+    __typeof__(engine->breakpoints) planted = {0};
+    ReplyKind reply = REPLY_DONE;
+    /* Removal fails only where the code has been unloaded, and the breakpoint with it. */
+    EACH (old, &engine->breakpoints)
+        if (!list_search(&wanted, old, compare_breakpoints))
+            (void)engine->api->unsetBreakpoint((uint32_t)old->device, old->address);
+    EACH (breakpoint, &wanted) {
+        if (list_search(&engine->breakpoints, breakpoint, compare_breakpoints) ||
+            CALL(engine, setBreakpoint, (uint32_t)breakpoint->device, breakpoint->address) == REPLY_DONE)
+            list_push(&planted, *breakpoint);
+        else
+            reply = REPLY_FAILED;
+    }
+    list_free(&engine->breakpoints);
+    engine->breakpoints = planted;
+    return reply;
+}
+
+typedef struct {
+    Engine *engine;
+    int over;
+} Watch;
+
+/* A resume of some warps blocks until they stop, and suspending the device meanwhile hangs it for good. But a
+ * breakpoint set from another thread does catch a warp that spins, within about a second. */
+static void *watch_for_interrupt(void *argument)
+{
+    const Watch *watch = argument;
+    Engine *engine = watch->engine;
+    struct pollfd sources[] = {{.fd = watch->over, .events = POLLIN},
+                               {.fd = ENGINE_SOCKET, .events = POLLIN}};
+    Request request;
+    Buffer body = {0};
+    while (poll(sources, COUNT(sources), -1) < 0 || !sources[0].revents) {
+        if (!engine_receive(&request, &body))
+            _exit(0);
+        Listed traps = listed_in(&body);
+        EACH (trap, &traps) {
+            bool known = trap->address == engine->request.address ||
+                         list_search(&engine->breakpoints, trap, compare_breakpoints);
+            if (!known &&
+                engine->api->setBreakpoint((uint32_t)trap->device, trap->address) == CUDBG_SUCCESS) {
+                list_push(&engine->breakpoints, *trap);
+                list_sort(&engine->breakpoints, compare_breakpoints);
+            }
+        }
+    }
+    list_free(&body);
+    return NULL;
+}
+
+ReplyKind serve_resume_warps(Engine *engine)
+{
+    const Request *r = &engine->request;
+    Watch watch = {engine, eventfd(0, EFD_CLOEXEC)};
+    pthread_t watcher;
+    if (watch.over < 0 || pthread_create(&watcher, NULL, watch_for_interrupt, &watch) != 0)
+        return engine_result(engine, "step", CUDBG_ERROR_OS_RESOURCES);
+    uint64_t moved;
+    CUDBGResult result = r->kind == REQUEST_STEP_WARP
+                             ? engine->api->singleStepWarp(r->device, r->sm, r->slot, r->lane, 1, 0, &moved)
+                             : engine->api->RESUME_WARPS_UNTIL_PC(r->device, r->sm, r->number, r->address);
+    eventfd_write(watch.over, 1);
+    pthread_join(watcher, NULL);
+    close(watch.over);
+    if (result == CUDBG_ERROR_WARP_RESUME_NOT_POSSIBLE)
+        return REPLY_REFUSED;
+    return engine_result(engine, r->kind == REQUEST_STEP_WARP ? "singleStepWarp" : "resumeWarpsUntilPC",
+                         result);
+}

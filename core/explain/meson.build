@@ -1,0 +1,4 @@
+core_sources += files(
+  'census.c',
+  'exceptions.c',
+)

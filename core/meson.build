@@ -1,0 +1,16 @@
+core_sources = []
+subdir('base')
+subdir('symbols')
+subdir('target')
+subdir('engine')
+subdir('eval')
+subdir('explain')
+subdir('control')
+subdir('commands')
+subdir('scene')
+
+core = declare_dependency(
+  link_with: static_library('core', core_sources, embedded, include_directories: top, dependencies: libraries),
+  include_directories: top,
+  dependencies: libraries,
+)

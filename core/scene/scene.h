@@ -1,0 +1,91 @@
+/* Everything that the screen shows of a session, worked out on the session's thread. A Scene never changes,
+ * so the screen draws from one without waiting for anything. */
+#pragma once
+
+#include "core/control/session.h"
+
+/* One source line with threads on it. Its letter and colour are the same in every pane. */
+typedef struct {
+    Line line;
+    const char *label; /* `line 28`, with the file if it is not the focus thread's */
+    char letter;
+    unsigned colour;
+    uint64_t in_grid;
+    uint32_t in_block;
+} Mark;
+
+enum { NO_MARK = UINT32_MAX };
+
+typedef struct {
+    uint64_t index;
+    uint32_t mark; /* NO_MARK when its threads are on several lines */
+} BlockSummary;
+
+typedef struct {
+    const char *path; /* an expression for it, which also names the row from scene to scene */
+    const char *name, *type, *value;
+    unsigned depth;
+    bool absent, undeclared, changed, expandable, expanded;
+} VariableRow;
+
+typedef struct {
+    const char *function;
+    Line line;
+    bool inlined;
+} FrameRow;
+
+typedef struct {
+    unsigned number;
+    Line line;
+    bool enabled, bound;
+} BreakpointRow;
+
+typedef LIST(VariableRow) VariableRows;
+
+typedef struct {
+    const char *name, *kind, *device, *status, *launch;
+    bool can_move, faulted;
+    Reach reach;
+    uint64_t stops;
+
+    Snapshot *snapshot;
+    const Grid *grid; /* NULL while no kernel is stopped; `advice` then says what to do */
+    const char *advice;
+    ThreadId focus;
+    bool alive;
+    const char *focus_state; /* why it is not alive, or what it waits for; NULL if it simply runs */
+
+    LIST(Mark) marks;
+    LIST(BlockSummary) blocks;
+    uint32_t lane_marks[MOST_BLOCK_THREADS]; /* of the focus block */
+
+    Line line;
+    const Source *source;  /* the latest one, when the focus has no line */
+    const char *no_source; /* why the focus has none */
+    Line listed;           /* where `list` has gone */
+    LIST(BreakpointRow) breakpoints;
+    LIST(FrameRow) frames;
+    uint32_t frame;
+    VariableRows variables;
+    const char *no_variables;
+    Arena arena;
+} Scene;
+
+/* What carries over from one scene to the next. A zeroed one is ready. */
+typedef struct SceneMaker {
+    Texts expanded; /* paths of variables */
+    const Source *source;
+    struct GridSurvey *survey;
+    struct SeenValues *before, *latest;
+} SceneMaker;
+
+Scene *scene_make(SceneMaker *maker, Session *session);
+void scene_free(Scene *scene);
+void scene_toggle_expanded(SceneMaker *maker, const char *path);
+void scene_maker_free(SceneMaker *maker);
+
+/* The parts of scene_make(). */
+void scene_add_map(Scene *scene, SceneMaker *maker, Session *session);
+void scene_add_variables(Scene *scene, SceneMaker *maker, const Context *context);
+void grid_survey_free(struct GridSurvey *survey);
+void seen_values_free(struct SeenValues *seen);

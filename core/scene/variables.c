@@ -1,0 +1,204 @@
+/* The rows of the variable pane. */
+#include <inttypes.h>
+
+#include "core/eval/format.h"
+#include "core/eval/lookup.h"
+#include "core/scene/scene.h"
+
+enum { MOST_GLOBALS = 64, ARRAY_PAGE = 64, POINTER_PAGE = 8, DEEPEST_ROW = 32 };
+
+/* One frame's values at one stop, to tell what a step changed. */
+struct SeenValues {
+    uint64_t stops;
+    ThreadId thread;
+    const Scope *function;
+    Texts paths, values;
+};
+
+typedef struct {
+    Scene *scene;
+    SceneMaker *maker;
+    const Context *context;
+    const struct SeenValues *before;
+} Lister;
+
+void seen_values_free(struct SeenValues *seen)
+{
+    if (!seen)
+        return;
+    texts_free(&seen->paths);
+    texts_free(&seen->values);
+    free(seen);
+}
+
+static bool is_expanded(const Lister *lister, const char *path)
+{
+    EACH (known, &lister->maker->expanded)
+        if (strcmp(*known, path) == 0)
+            return true;
+    return false;
+}
+
+static bool has_changed(const Lister *lister, const VariableRow *row)
+{
+    for (size_t i = 0; lister->before && i < lister->before->paths.count; i++)
+        if (strcmp(lister->before->paths.at[i], row->path) == 0)
+            return strcmp(lister->before->values.at[i], row->value) != 0;
+    return false;
+}
+
+static void add_row(Lister *lister, VariableRow row, Value value);
+
+static void add_members(Lister *lister, const VariableRow *parent, Value whole)
+{
+    Arena *arena = &lister->scene->arena;
+    EACH (member, &type_plain(whole.type)->members) {
+        Value part = value_member(lister->context, whole, member);
+        if (member->is_base || !member->name)
+            add_members(lister, parent, part);
+        else
+            add_row(lister,
+                    (VariableRow){.path = arena_format(arena, "%s.%s", parent->path, member->name),
+                                  .name = member->name,
+                                  .depth = parent->depth + 1},
+                    part);
+    }
+}
+
+/* A page at a time: the last row of a page opens the next. */
+static void add_elements(Lister *lister, const VariableRow *parent, Value whole, uint64_t length,
+                         uint64_t page)
+{
+    Arena *arena = &lister->scene->arena;
+    for (uint64_t index = 0; index < length; index++) {
+        VariableRow row = {.path = arena_format(arena, "%s[%" PRIu64 "]", parent->path, index),
+                           .depth = parent->depth + 1};
+        const char *more =
+            index && index % page == 0 ? arena_format(arena, "%s@%" PRIu64, row.path, page) : NULL;
+        if (more && !is_expanded(lister, more)) {
+            list_push(&lister->scene->variables, {.path = more,
+                                                  .name = "more",
+                                                  .type = "",
+                                                  .value = "",
+                                                  .depth = row.depth,
+                                                  .expandable = true});
+            return;
+        }
+        row.name = strrchr(row.path, '[');
+        add_row(lister, row, value_element(lister->context, whole, (int64_t)index));
+    }
+}
+
+static void add_children(Lister *lister, const VariableRow *row, Value value)
+{
+    const Type *type = type_plain(value.type);
+    if (type->kind == TYPE_STRUCT)
+        add_members(lister, row, value);
+    else if (type->kind == TYPE_POINTER && type_plain(type->target)->kind == TYPE_STRUCT)
+        add_members(lister, row, value_load(lister->context, value_element(lister->context, value, 0)));
+    else if (type->length)
+        add_elements(lister, row, value, type->length, ARRAY_PAGE);
+    else
+        add_elements(lister, row, value, UINT64_MAX, POINTER_PAGE);
+}
+
+static bool can_expand(Value value)
+{
+    const Type *type = type_plain(value.type);
+    if (value.absent || type->kind != TYPE_POINTER)
+        return !value.absent && (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY);
+    TypeKind target = type_plain(type->target)->kind;
+    return target != TYPE_VOID && target != TYPE_FUNCTION && value_integer(value);
+}
+
+static void add_row(Lister *lister, VariableRow row, Value value)
+{
+    Arena *arena = &lister->scene->arena;
+    Buffer text = {0};
+    row.type = arena_format(arena, "%s", type_name(context_arena(lister->context), value.type));
+    value = value_load(lister->context, value_referent(lister->context, value));
+    Absence absent = value_format(lister->context, value, 0, &text);
+    const char *shown = buffer_finish(&text, arena);
+    row.value = absent ? absent : shown;
+    row.absent = absent;
+    row.changed = !absent && has_changed(lister, &row);
+    row.expandable = row.depth < DEEPEST_ROW && can_expand(value);
+    row.expanded = row.expandable && is_expanded(lister, row.path);
+    list_push(&lister->scene->variables, row);
+    if (row.expanded)
+        add_children(lister, &row, value);
+}
+
+static void add_builtins(Lister *lister)
+{
+    Scene *scene = lister->scene;
+    const Grid *grid = scene->grid;
+    const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+    const Dim3 values[] = {dim3_unflatten(scene->focus.thread, grid->threads),
+                           dim3_unflatten(scene->focus.block, grid->blocks), grid->threads, grid->blocks};
+    for (size_t i = 0; i < COUNT(names); i++)
+        list_push(&scene->variables, {.path = names[i],
+                                      .name = names[i],
+                                      .type = i < 2 ? "uint3" : "dim3",
+                                      .value = arena_format(&scene->arena, "%s", dim3_text(values[i]).text)});
+}
+
+static void add_variable(Lister *lister, Variable *variable, bool is_local)
+{
+    bool ahead =
+        is_local && !variable->is_parameter && variable->declared_on >= lister->context->frame.line.number;
+    Value value = value_of_variable(lister->context, variable);
+    bool undeclared = ahead && (value.absent || (value.in_memory && value.space == SPACE_LOCAL));
+    add_row(lister, (VariableRow){.path = variable->name, .name = variable->name, .undeclared = undeclared},
+            value);
+}
+
+/* From the outermost scope in, so that entering a block adds rows at the end. */
+static void add_scope(Lister *lister, const Scope *scope)
+{
+    if (!scope)
+        return;
+    add_scope(lister, scope_outer(scope));
+    for (Variable *variable = scope->variables; variable; variable = variable->next)
+        add_variable(lister, variable, true);
+}
+
+static void remember(SceneMaker *maker, const Scene *scene, const Scope *function)
+{
+    seen_values_free(maker->latest);
+    struct SeenValues *seen = maker->latest = NEW(struct SeenValues);
+    *seen = (struct SeenValues){.stops = scene->stops, .thread = scene->focus, .function = function};
+    EACH (row, &scene->variables) {
+        list_push(&seen->paths, formatted("%s", row->path));
+        list_push(&seen->values, formatted("%s", row->value));
+    }
+}
+
+void scene_add_variables(Scene *scene, SceneMaker *maker, const Context *context)
+{
+    const Scope *scope = frame_scope(&context->frame), *function = scope;
+    while (function && scope_outer(function))
+        function = scope_outer(function);
+    if (maker->latest && maker->latest->stops != scene->stops) {
+        seen_values_free(maker->before);
+        maker->before = maker->latest;
+        maker->latest = NULL;
+    }
+    bool comparable = maker->before && same_thread(maker->before->thread, scene->focus) &&
+                      maker->before->function == function;
+    Lister lister = {scene, maker, context, comparable ? maker->before : NULL};
+    add_builtins(&lister);
+    add_scope(&lister, scope);
+    unsigned globals = 0;
+    for (Variable *variable = scope ? image_globals(context->frame.code.function->image) : NULL;
+         variable && globals < MOST_GLOBALS; variable = variable->next) {
+        if (variable->location.kind == LOCATION_ADDRESS && variable->name[0] != '_' &&
+            !strstr(variable->name, "::_") && strncmp(variable->name, "cuda::", 6) != 0) {
+            add_variable(&lister, variable, false);
+            globals++;
+        }
+    }
+    if (!scope)
+        scene->no_variables = "no debug information for variables: rebuild with nvcc -G";
+    remember(maker, scene, function);
+}

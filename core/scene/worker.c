@@ -1,0 +1,187 @@
+#include "core/scene/worker.h"
+
+#include <inttypes.h>
+#include <signal.h>
+
+#include "core/commands/command.h"
+
+static void write_console(Worker *worker, Tone tone, const char *prefix, const char *text)
+{
+    if (!*text)
+        return;
+    pthread_mutex_lock(&worker->lock);
+    transcript_add(&worker->console, tone, prefix, strlen(prefix));
+    transcript_add(&worker->console, tone, text, strlen(text));
+    if (worker->console.open)
+        transcript_add(&worker->console, tone, "\n", 1);
+    pthread_mutex_unlock(&worker->lock);
+    bell_ring(&worker->news);
+}
+
+static void on_notice(void *owner, const char *text)
+{
+    write_console(owner, TONE_PLAIN, "", text);
+}
+
+static void on_progress(void *owner, const char *what, uint64_t done, uint64_t total)
+{
+    Worker *worker = owner;
+    pthread_mutex_lock(&worker->lock);
+    if (total)
+        snprintf(worker->progress, sizeof worker->progress, "%s, %" PRIu64 "%%", what, 100 * done / total);
+    else
+        snprintf(worker->progress, sizeof worker->progress, "%s", what);
+    pthread_mutex_unlock(&worker->lock);
+    bell_ring(&worker->news);
+}
+
+static void on_output(void *owner, int stream, const char *bytes, size_t size)
+{
+    (void)stream;
+    Worker *worker = owner;
+    pthread_mutex_lock(&worker->lock);
+    transcript_add(&worker->output, TONE_PLAIN, bytes, size);
+    pthread_mutex_unlock(&worker->lock);
+    bell_ring(&worker->news);
+}
+
+void worker_attach(Worker *worker, Session *session)
+{
+    *worker = (Worker){.session = session};
+    pthread_mutex_init(&worker->lock, NULL);
+    pthread_cond_init(&worker->wanted, NULL);
+    bell_open(&worker->news);
+    session->listener = (Listener){worker, on_notice, on_progress};
+    session->launch.output = on_output;
+    session->launch.owner = worker;
+}
+
+static void run_command(Worker *worker, const Job *job)
+{
+    Answer answer;
+    if (!job->quiet)
+        write_console(worker, TONE_ECHO, "> ", job->text);
+    command_execute(worker->session, job->text, &answer);
+    const char *reason = json_string_value(json_object_get(answer.json, "reason"));
+    bool eventful = json_object_get(answer.json, "notes") || json_object_get(answer.json, "returned") ||
+                    (reason && strcmp(reason, "step") != 0);
+    if (!job->quiet || eventful)
+        write_console(worker, TONE_PLAIN, "", buffer_text(&answer.text));
+    if (!answer.ok)
+        write_console(worker, TONE_ERROR, "", answer.error.text);
+    pthread_mutex_lock(&worker->lock);
+    if (!answer.ok && job->vital)
+        worker->fatal = formatted("%s", answer.error.text);
+    worker->finished = worker->session->quit || worker->fatal;
+    pthread_mutex_unlock(&worker->lock);
+    answer_free(&answer);
+}
+
+static void run_job(Worker *worker, const Job *job)
+{
+    Session *session = worker->session;
+    if (job->kind == JOB_COMMAND)
+        run_command(worker, job);
+    else if (job->kind == JOB_EXPAND)
+        scene_toggle_expanded(&worker->maker, job->text);
+    else if ((job->stops == session->stops || session->outcome.reason == STOP_STEP) &&
+             snapshot_grid(session->target->snapshot, job->thread.device, job->thread.grid))
+        session_focus(session, job->thread);
+}
+
+/* Called and returns with the lock held. */
+static void publish(Worker *worker)
+{
+    pthread_mutex_unlock(&worker->lock);
+    Scene *scene = scene_make(&worker->maker, worker->session);
+    pthread_mutex_lock(&worker->lock);
+    scene_free(worker->fresh);
+    worker->fresh = scene;
+    worker->progress[0] = '\0';
+    worker->busy = worker->jobs.count;
+    bell_ring(&worker->news);
+}
+
+static void *work(void *argument)
+{
+    Worker *worker = argument;
+    pthread_mutex_lock(&worker->lock);
+    publish(worker);
+    while (!worker->closing) {
+        if (!worker->jobs.count || worker->finished) {
+            pthread_cond_wait(&worker->wanted, &worker->lock);
+            continue;
+        }
+        Job job = worker->jobs.at[0];
+        list_remove(&worker->jobs, worker->jobs.at);
+        bell_silence(&worker->session->interrupt);
+        pthread_mutex_unlock(&worker->lock);
+        run_job(worker, &job);
+        free(job.text);
+        pthread_mutex_lock(&worker->lock);
+        if (!worker->closing)
+            publish(worker);
+    }
+    pthread_mutex_unlock(&worker->lock);
+    return NULL;
+}
+
+/* Signals are the screen's to handle. */
+void worker_start(Worker *worker)
+{
+    sigset_t blocked, before;
+    sigemptyset(&blocked);
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGWINCH, SIGTSTP};
+    for (size_t i = 0; i < COUNT(signals); i++)
+        sigaddset(&blocked, signals[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    pthread_create(&worker->thread, NULL, work, worker);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void worker_submit(Worker *worker, Job job)
+{
+    enum { MOST_KEYS_AHEAD = 32 };
+    Job *last = worker->jobs.count ? &worker->jobs.at[worker->jobs.count - 1] : NULL;
+    if (last && last->kind == JOB_FOCUS && job.kind == JOB_FOCUS) { /* a held arrow key costs one read */
+        *last = job;
+        return;
+    }
+    if (job.quiet && worker->jobs.count >= MOST_KEYS_AHEAD)
+        return;
+    job.text = job.text ? formatted("%s", job.text) : NULL;
+    list_push(&worker->jobs, job);
+    worker->busy = true;
+    pthread_cond_signal(&worker->wanted);
+}
+
+void worker_interrupt(Worker *worker)
+{
+    EACH (job, &worker->jobs)
+        free(job->text);
+    worker->jobs.count = 0;
+    bell_ring(&worker->session->interrupt);
+}
+
+void worker_stop(Worker *worker)
+{
+    pthread_mutex_lock(&worker->lock);
+    worker->closing = true;
+    worker_interrupt(worker);
+    pthread_cond_signal(&worker->wanted);
+    pthread_mutex_unlock(&worker->lock);
+    pthread_join(worker->thread, NULL);
+}
+
+void worker_free(Worker *worker)
+{
+    scene_free(worker->fresh);
+    scene_maker_free(&worker->maker);
+    transcript_free(&worker->console);
+    transcript_free(&worker->output);
+    list_free(&worker->jobs);
+    free(worker->fatal);
+    bell_close(&worker->news);
+    pthread_mutex_destroy(&worker->lock);
+    pthread_cond_destroy(&worker->wanted);
+}

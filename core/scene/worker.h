@@ -1,0 +1,47 @@
+/* Runs a session on a thread of its own, so that the screen never waits for it. */
+#pragma once
+
+#include <pthread.h>
+
+#include "core/scene/scene.h"
+#include "core/scene/transcript.h"
+
+typedef enum { JOB_COMMAND, JOB_FOCUS, JOB_EXPAND } JobKind;
+
+typedef struct {
+    JobKind kind;
+    char *text; /* a command, or a variable's path */
+    bool quiet; /* a key's command: the panes show the result, so the console need not */
+    bool vital; /* if it fails there is nothing to look at */
+    ThreadId thread;
+    uint64_t stops; /* of the scene that the thread was chosen in */
+} Job;
+
+typedef struct {
+    Session *session;
+    SceneMaker maker;
+    pthread_t thread;
+    pthread_cond_t wanted;
+    Bell news;
+
+    /* Guards everything below. */
+    pthread_mutex_t lock;
+    LIST(Job) jobs;
+    bool busy, closing;
+    Scene *fresh; /* for the screen to take */
+    Transcript console, output;
+    char progress[96]; /* empty when nothing slow is under way */
+    char *fatal;       /* why a vital job failed */
+    bool finished;     /* the user has quit */
+} Worker;
+
+/* Before the session is opened, so that all it says is heard. */
+void worker_attach(Worker *worker, Session *session);
+void worker_start(Worker *worker);
+/* Interrupts and waits for the thread. The session may then be closed. */
+void worker_stop(Worker *worker);
+void worker_free(Worker *worker);
+
+/* The caller holds the lock. The job's text is copied. */
+void worker_submit(Worker *worker, Job job);
+void worker_interrupt(Worker *worker);

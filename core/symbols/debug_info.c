@@ -1,0 +1,293 @@
+#include "core/symbols/debug_info.h"
+
+#include <dwarf.h>
+
+#include "core/symbols/names.h"
+#include "core/symbols/type_reader.h"
+
+enum { DEEPEST_SCOPE = 500 };
+
+typedef struct {
+    uint64_t offset, line_table;
+} Unit;
+
+typedef struct {
+    const char *name;
+    uint64_t offset;
+    bool is_enum;
+} NamedType;
+
+struct DebugInfo {
+    Image *image;
+    Entries *entries;
+    TypeReader types;
+    Reader locations, ranges;
+    LIST(Unit) units;
+    LIST(NamedType) named_types;
+    Numbers global_entries;
+    Variable *globals;
+};
+
+static void index_children(DebugInfo *info, uint64_t first, int depth)
+{
+    Entry entry;
+    for (uint64_t at = first; depth < DEEPEST_SCOPE && entry_read(info->entries, at, &entry);
+         at = entry.next) {
+        Function *function = image_function_at(info->image, entry.low_pc);
+        switch (entry.tag) {
+        case DW_TAG_subprogram:
+            if (function && (uint32_t)entry.low_pc == 0)
+                function->debug_entry = at;
+            break;
+        case DW_TAG_variable:
+            if (reader_left(&entry.location) || entry.constant.present)
+                numbers_add(&info->global_entries, at);
+            break;
+        case DW_TAG_namespace: index_children(info, entry.first_child, depth + 1); break;
+        case DW_TAG_structure_type:
+        case DW_TAG_class_type:
+        case DW_TAG_union_type:
+        case DW_TAG_enumeration_type:
+        case DW_TAG_typedef:
+            if (!entry.is_declaration)
+                list_push(&info->named_types,
+                          {entry.name ? entry.name : "", at, entry.tag == DW_TAG_enumeration_type});
+            break;
+        default: break;
+        }
+    }
+}
+
+static DebugInfo *debug_info_of(Image *image)
+{
+    if (image->debug_info_read)
+        return image->debug_info;
+    image->debug_info_read = true;
+    Entries *entries = entries_open(image);
+    if (!entries)
+        return NULL;
+    DebugInfo *info = image->debug_info = NEW(DebugInfo);
+    *info = (DebugInfo){.image = image,
+                        .entries = entries,
+                        .types = {.entries = entries, .arena = &image->arena},
+                        .locations = image_debug_section(image, ".debug_loc"),
+                        .ranges = image_debug_section(image, ".debug_ranges")};
+    for (Entry unit; entry_read(entries, entries_next_unit(entries), &unit);) {
+        list_push(&info->units, {unit.offset, unit.line_table});
+        index_children(info, unit.first_child, 0);
+    }
+    return info;
+}
+
+void debug_info_close(DebugInfo *info)
+{
+    if (!info)
+        return;
+    entries_close(info->entries);
+    type_reader_free(&info->types);
+    list_free(&info->units);
+    list_free(&info->named_types);
+    list_free(&info->global_entries);
+    free(info);
+}
+
+/* Takes the name and type from the entry that this one is an instance of. */
+static void inherit(DebugInfo *info, Entry *entry)
+{
+    Entry origin = *entry;
+    for (int hops = 0; hops < 4 && entry_read(info->entries, origin.origin, &origin); hops++) {
+        entry->name = entry->name ? entry->name : origin.name;
+        entry->symbol = entry->symbol ? entry->symbol : origin.symbol;
+        entry->type = entry->type ? entry->type : origin.type;
+        entry->decl_line = entry->decl_line ? entry->decl_line : origin.decl_line;
+    }
+}
+
+static bool read_range(Reader *in, Range *range)
+{
+    uint64_t start = read_fixed(in, 8), end = read_fixed(in, 8);
+    *range = (Range){(uint32_t)start, (uint32_t)end};
+    return start || end;
+}
+
+static void read_location_list(DebugInfo *info, Variable *variable, uint64_t offset)
+{
+    LIST(LocatedRange) list = {0};
+    Reader in = info->locations;
+    read_bytes(&in, offset);
+    for (Range range; read_range(&in, &range);) {
+        Location location = location_decode(read_part(&in, read_fixed(&in, 2)));
+        if (range.start < range.end)
+            list_push(&list, {range, location});
+    }
+    variable->list.at = arena_copy(&info->image->arena, list.at, list.count * sizeof *list.at);
+    variable->list.count = list.count;
+    list_free(&list);
+}
+
+static Variable *read_variable(DebugInfo *info, Entry entry)
+{
+    inherit(info, &entry);
+    if (!entry.name)
+        return NULL;
+    Variable *variable = ARENA_NEW(&info->image->arena, Variable);
+    *variable = (Variable){.name = name_in_full(entry.name),
+                           .type = type_read(&info->types, entry.type),
+                           .space = space_of_class(entry.address_class),
+                           .declared_on = (uint32_t)entry.decl_line,
+                           .is_parameter = entry.tag == DW_TAG_formal_parameter,
+                           .location = location_decode(entry.location),
+                           .constant_bytes = entry.constant_bytes};
+    if (entry.location_list.present)
+        read_location_list(info, variable, (uint64_t)entry.location_list.value);
+    else if (entry.constant.present)
+        variable->location = (Location){.kind = LOCATION_CONSTANT, .offset = (uint64_t)entry.constant.value};
+    if (variable->location.address_class)
+        variable->space = space_of_class(variable->location.address_class);
+    return variable;
+}
+
+/* The compiler lists variables by kind of storage; a reader expects the order of the source. */
+static void add_variable(Scope *scope, Variable *variable)
+{
+    Variable **place = &scope->variables;
+    while (*place && ((*place)->is_parameter ||
+                      (!variable->is_parameter && (*place)->declared_on <= variable->declared_on)))
+        place = &(*place)->next;
+    variable->next = *place;
+    *place = variable;
+}
+
+static void read_ranges(DebugInfo *info, Scope *scope, const Entry *entry)
+{
+    LIST(Range) ranges = {0};
+    Reader in = info->ranges;
+    read_bytes(&in, (uint64_t)entry->ranges.value);
+    for (Range range; entry->ranges.present && read_range(&in, &range);)
+        list_push(&ranges, range);
+    if (entry->high_pc > entry->low_pc)
+        list_push(&ranges, {(uint32_t)entry->low_pc, (uint32_t)entry->high_pc});
+    scope->ranges.at = arena_copy(&info->image->arena, ranges.at, ranges.count * sizeof *ranges.at);
+    scope->ranges.count = ranges.count;
+    list_free(&ranges);
+}
+
+static const Inlined *read_inlined(DebugInfo *info, const Scope *scope, const Entry *entry)
+{
+    uint64_t line_table = 0;
+    EACH (unit, &info->units)
+        if (unit->offset <= entry->offset)
+            line_table = unit->line_table;
+    const Scope *outer = scope->parent;
+    while (outer && !outer->inlined)
+        outer = outer->parent;
+    Inlined inlined = {
+        .symbol = entry->symbol ? entry->symbol
+                  : entry->name ? entry->name
+                                : "??",
+        .call = {lines_file(info->image, line_table, entry->call_file), (uint32_t)entry->call_line},
+        .caller = outer ? outer->inlined : NULL,
+        .scope = scope};
+    return arena_copy(&info->image->arena, &inlined, sizeof inlined);
+}
+
+static Scope *read_scope(DebugInfo *info, Entry entry, const Scope *parent, int depth)
+{
+    Scope *scope = ARENA_NEW(&info->image->arena, Scope);
+    scope->parent = parent;
+    inherit(info, &entry);
+    read_ranges(info, scope, &entry);
+    if (entry.tag == DW_TAG_inlined_subroutine)
+        scope->inlined = read_inlined(info, scope, &entry);
+    if (entry.tag != DW_TAG_lexical_block)
+        scope->returns = type_read(&info->types, entry.type);
+    const Scope **last = &scope->first_child;
+    for (uint64_t at = entry.first_child; entry_read(info->entries, at, &entry); at = entry.next) {
+        if (entry.tag == DW_TAG_variable || entry.tag == DW_TAG_formal_parameter) {
+            Variable *variable = read_variable(info, entry);
+            if (variable)
+                add_variable(scope, variable);
+        } else if ((entry.tag == DW_TAG_lexical_block || entry.tag == DW_TAG_inlined_subroutine) &&
+                   depth < DEEPEST_SCOPE) {
+            Scope *child = read_scope(info, entry, scope, depth + 1);
+            *last = child;
+            last = &child->next;
+        }
+    }
+    return scope;
+}
+
+const Scope *function_scope(Function *function)
+{
+    DebugInfo *info = debug_info_of(function->image);
+    Entry entry;
+    if (!function->scope && info && entry_read(info->entries, function->debug_entry, &entry))
+        function->scope = read_scope(info, entry, NULL, 0);
+    return function->scope;
+}
+
+static const Scope *block_at(const Scope *scope, uint32_t offset)
+{
+    for (const Scope *child = scope->first_child; child; child = child->next) {
+        if (child->inlined)
+            continue;
+        EACH (range, &child->ranges)
+            if (offset >= range->start && offset < range->end)
+                return block_at(child, offset);
+    }
+    return scope;
+}
+
+const Scope *scope_at(Function *function, uint32_t offset, const Inlined *frame)
+{
+    const Scope *scope = frame ? frame->scope : function ? function_scope(function) : NULL;
+    return scope ? block_at(scope, offset) : NULL;
+}
+
+const Scope *scope_outer(const Scope *scope)
+{
+    return scope->inlined ? NULL : scope->parent;
+}
+
+Variable *image_globals(Image *image)
+{
+    DebugInfo *info = debug_info_of(image);
+    if (!info)
+        return NULL;
+    for (Entry entry; info->global_entries.count;) {
+        bool read = entry_read(info->entries, info->global_entries.at[--info->global_entries.count], &entry);
+        Variable *variable = read ? read_variable(info, entry) : NULL;
+        if (variable) {
+            variable->next = info->globals;
+            info->globals = variable;
+        }
+    }
+    return info->globals;
+}
+
+const Type *image_type_named(Image *image, const char *name)
+{
+    DebugInfo *info = debug_info_of(image);
+    if (info)
+        EACH (named, &info->named_types)
+            if (name_matches(named->name, name) && (strchr(name, '<') || !strchr(named->name, '<')))
+                return type_read(&info->types, named->offset);
+    return NULL;
+}
+
+const Type *image_enumerator_named(Image *image, const char *name, int64_t *value)
+{
+    DebugInfo *info = debug_info_of(image);
+    if (!info)
+        return NULL;
+    EACH (named, &info->named_types) {
+        const Type *type = named->is_enum ? type_read(&info->types, named->offset) : &type_void;
+        EACH (item, &type->enumerators) {
+            if (name_matches(item->name, name)) {
+                *value = item->value;
+                return type;
+            }
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,82 @@
+#include "core/symbols/flow.h"
+
+struct Flow {
+    size_t count;
+    FlowNode nodes[];
+};
+
+typedef LIST(uint32_t) Offsets;
+
+static bool falls_through(const Instruction *instruction)
+{
+    SassKind kind = instruction->kind;
+    return instruction->conditional ||
+           (kind != SASS_BRANCH && kind != SASS_TABLE_BRANCH && kind != SASS_RETURN && kind != SASS_EXIT);
+}
+
+/* The function's attributes list each table branch: its offset, flags, a count, and that many targets. */
+static bool add_listed_targets(Code branch, Offsets *next)
+{
+    enum { FORMAT_SIZED = 4, ATTRIBUTE_BRANCH_TARGETS = 0x34 };
+    for (Reader in = branch.function->attributes; reader_left(&in);) {
+        uint64_t format = read_fixed(&in, 1), attribute = read_fixed(&in, 1), size = read_fixed(&in, 2);
+        Reader list = read_part(&in, format == FORMAT_SIZED ? size : 0);
+        while (attribute == ATTRIBUTE_BRANCH_TARGETS && reader_left(&list)) {
+            uint64_t offset = read_fixed(&list, 4);
+            read_bytes(&list, 4);
+            Reader targets = read_part(&list, 4 * read_fixed(&list, 4));
+            if (offset != branch.offset || !reader_left(&targets))
+                continue;
+            while (reader_left(&targets))
+                list_push(next, (uint32_t)read_fixed(&targets, 4));
+            return true;
+        }
+    }
+    return false;
+}
+
+static void link_node(struct Flow *flow, Code code)
+{
+    FlowNode *node = &flow->nodes[code.offset / INSTRUCTION_BYTES];
+    Offsets next = {0};
+    if (node->instruction.kind == SASS_BRANCH)
+        list_push(&next, node->instruction.target);
+    if (node->instruction.kind == SASS_TABLE_BRANCH && !add_listed_targets(code, &next))
+        for (size_t i = 1; i < flow->count; i++)
+            if (!falls_through(&flow->nodes[i - 1].instruction))
+                list_push(&next, (uint32_t)i * INSTRUCTION_BYTES);
+    size_t jumps = next.count;
+    if (falls_through(&node->instruction))
+        list_push(&next, code.offset + INSTRUCTION_BYTES);
+    uint32_t *kept = arena_allocate(&code.function->image->arena, next.count, sizeof *kept);
+    for (size_t i = 0; i < next.count; i++) {
+        if (next.at[i] >= code.function->size || next.at[i] % INSTRUCTION_BYTES)
+            continue;
+        kept[node->next.count++] = next.at[i];
+        flow->nodes[next.at[i] / INSTRUCTION_BYTES].begins_block |= i < jumps || jumps;
+    }
+    node->next.at = kept;
+    list_free(&next);
+}
+
+static void build_flow(Function *function)
+{
+    size_t count = function->size / INSTRUCTION_BYTES;
+    struct Flow *flow = function->flow =
+        arena_allocate(&function->image->arena, 1, sizeof *flow + count * sizeof(FlowNode));
+    flow->count = count;
+    flow->nodes[0].begins_block = true;
+    for (uint32_t i = 0; i < count; i++)
+        flow->nodes[i].instruction = sass_decode((Code){function, i * INSTRUCTION_BYTES});
+    for (uint32_t i = 0; i < count; i++)
+        link_node(flow, (Code){function, i * INSTRUCTION_BYTES});
+}
+
+const FlowNode *flow_at(Code code)
+{
+    if (!code.function || code.offset >= code.function->size)
+        return NULL;
+    if (!code.function->flow)
+        build_flow(code.function);
+    return &code.function->flow->nodes[code.offset / INSTRUCTION_BYTES];
+}

@@ -1,0 +1,219 @@
+#include "core/symbols/holders.h"
+
+#include "core/symbols/flow.h"
+
+/* What is true of the variable just before an instruction, on every path that reaches it. */
+typedef struct {
+    bool reached;
+    uint64_t name;         /* the PTX register that it was last assigned to; 0 if paths disagree */
+    uint64_t registers[4]; /* the general registers that hold its value */
+} State;
+
+typedef struct {
+    Variable *variable;
+    Function *function;
+    uint32_t word;
+    State *states;
+    uint64_t *assigned; /* for each instruction, the PTX register that takes over just before it */
+} Analysis;
+
+/* Stands for an assignment to something that is no register. */
+static const uint64_t NO_REGISTER = 1;
+
+Location variable_location(const Variable *variable, uint32_t offset)
+{
+    EACH (entry, &variable->list)
+        if (offset >= entry->range.start && offset < entry->range.end)
+            return entry->location;
+    return variable->location;
+}
+
+static uint64_t register_name(Location location)
+{
+    return location.kind == LOCATION_REGISTER || location.kind == LOCATION_VIA_REGISTER ? location.name
+                                                                                        : NO_REGISTER;
+}
+
+/* The general register whose low bits are this place, or -1. */
+static int general_register(Place place)
+{
+    uint32_t number = place_number(place);
+    if (place_class(place) == PLACE_HALF && number % 2 == 0 && number / 2 < REGISTER_ZERO)
+        return (int)number / 2;
+    return place_class(place) == PLACE_REGISTER && number < REGISTER_ZERO ? (int)number : -1;
+}
+
+static bool has(const State *state, unsigned number)
+{
+    return state->registers[number / 64] >> number % 64 & 1;
+}
+
+static void set(State *state, unsigned number, bool holds)
+{
+    uint64_t bit = 1ull << number % 64;
+    if (number < REGISTER_ZERO)
+        state->registers[number / 64] = (state->registers[number / 64] & ~bit) | (holds ? bit : 0);
+}
+
+/* Whether a tenancy begins because its first instruction fills the place, not because a block begins there.
+ */
+static bool begins_with_write(Function *function, const Tenancy *tenancy)
+{
+    const FlowNode *node = flow_at((Code){function, tenancy->start});
+    if (!node)
+        return true;
+    const Instruction *instruction = &node->instruction;
+    uint32_t number = place_number(tenancy->place) / (place_class(tenancy->place) == PLACE_HALF ? 2 : 1);
+    if (place_class(tenancy->place) == PLACE_REGISTER || place_class(tenancy->place) == PLACE_HALF)
+        return instruction->writes_unknown || number - instruction->destination < instruction->width;
+    return !node->begins_block ||
+           !(instruction->is_copy || instruction->kind == SASS_BRANCH || instruction->kind == SASS_REJOIN);
+}
+
+static bool covers(Function *function, const Tenancy *tenancy, uint32_t offset)
+{
+    if (offset != tenancy->start || !flow_at((Code){function, offset}))
+        return offset > tenancy->start && offset <= tenancy->end;
+    const Instruction *instruction = &flow_at((Code){function, offset})->instruction;
+    bool arrives_there = flow_at((Code){function, offset})->begins_block && instruction->is_copy &&
+                         instruction->source == instruction->destination;
+    return arrives_there || !begins_with_write(function, tenancy);
+}
+
+/* Where the register map puts the PTX register. A general register comes before any other place. */
+static Place mapped_place(const Analysis *analysis, uint64_t name, uint32_t offset)
+{
+    Place found = PLACE_NONE;
+    Tenancies tenancies = tenancies_of(analysis->function, name, analysis->word);
+    EACH (tenancy, &tenancies)
+        if (covers(analysis->function, tenancy, offset) && (!found || general_register(tenancy->place) >= 0))
+            found = tenancy->place;
+    return found;
+}
+
+/* A list entry begins at an assignment. The compiler merges neighbouring entries that name one register,
+ * so each further write to that register within the entry is an assignment too. */
+static void find_assignments(Analysis *analysis)
+{
+    const Variable *variable = analysis->variable;
+    const LocatedRange whole = {{0, analysis->function->size}, variable->location};
+    const LocatedRange *entries = variable->list.count ? variable->list.at : &whole;
+    for (const LocatedRange *entry = entries; entry < entries + MAX(variable->list.count, 1); entry++) {
+        uint64_t name = register_name(entry->location);
+        uint32_t end = MIN(entry->range.end, analysis->function->size);
+        if (entry->range.start < end)
+            analysis->assigned[entry->range.start / INSTRUCTION_BYTES] = name;
+        Tenancies tenancies = tenancies_of(analysis->function, name, analysis->word);
+        EACH (tenancy, &tenancies) {
+            uint32_t after = tenancy->start + INSTRUCTION_BYTES;
+            if (tenancy->start >= entry->range.start && after > tenancy->start && after < end &&
+                begins_with_write(analysis->function, tenancy))
+                analysis->assigned[after / INSTRUCTION_BYTES] = name;
+        }
+    }
+}
+
+/* Applies what the debug information says at the offset. */
+static State arrive(const Analysis *analysis, State state, uint32_t offset)
+{
+    uint64_t assigned = analysis->assigned[offset / INSTRUCTION_BYTES];
+    if (assigned)
+        state.name = assigned;
+    int number = state.name ? general_register(mapped_place(analysis, state.name, offset)) : -1;
+    /* Assigning a copy of the variable's own value leaves the older holders right. */
+    if (assigned && (number < 0 || !has(&state, (unsigned)number)))
+        memset(state.registers, 0, sizeof state.registers);
+    if (number >= 0)
+        set(&state, (unsigned)number, true);
+    return state;
+}
+
+static State execute(State state, const Instruction *instruction)
+{
+    bool copied = instruction->is_copy && has(&state, instruction->source);
+    if (instruction->writes_unknown)
+        memset(state.registers, 0, sizeof state.registers);
+    for (unsigned i = 0; i < instruction->width; i++)
+        set(&state, instruction->destination + i, copied);
+    return state;
+}
+
+/* A callee hands these back as it found them. */
+static State after_call(State state)
+{
+    const uint64_t preserved[4] = {0xf0f0f0f0ffcf0004, 0xf0f0f0f0f0f0f0f0, 0xf0f0f0f0f0f0f0f0,
+                                   0x00f0f0f0f0f0f0f0};
+    for (size_t i = 0; i < COUNT(preserved); i++)
+        state.registers[i] &= preserved[i];
+    return state;
+}
+
+/* Returns whether `into` changed. */
+static bool merge(State *into, const State *from)
+{
+    State before = *into;
+    if (!into->reached) {
+        *into = *from;
+        return true;
+    }
+    into->name = into->name == from->name ? into->name : 0;
+    for (size_t i = 0; i < COUNT(into->registers); i++)
+        into->registers[i] &= from->registers[i];
+    return into->name != before.name ||
+           memcmp(into->registers, before.registers, sizeof before.registers) != 0;
+}
+
+static void propagate(Analysis *analysis)
+{
+    LIST(uint32_t) pending = {0};
+    analysis->states[0].reached = true;
+    list_push(&pending, 0);
+    while (pending.count) {
+        uint32_t offset = pending.at[--pending.count];
+        const FlowNode *node = flow_at((Code){analysis->function, offset});
+        State state = arrive(analysis, analysis->states[offset / INSTRUCTION_BYTES], offset);
+        /* Only a call that goes through a relocation or a pointer is sure to follow the ABI. */
+        bool abi_call = node->instruction.kind == SASS_INDIRECT_CALL ||
+                        (node->instruction.kind == SASS_CALL && node->instruction.callee.offset == 0);
+        state = abi_call ? after_call(state) : execute(state, &node->instruction);
+        EACH (next, &node->next)
+            if (merge(&analysis->states[*next / INSTRUCTION_BYTES], &state))
+                list_push(&pending, *next);
+    }
+    list_free(&pending);
+}
+
+static Holding holding_at(const Analysis *analysis, uint32_t offset)
+{
+    State state = analysis->states[offset / INSTRUCTION_BYTES];
+    if (!state.reached)
+        state.name = register_name(variable_location(analysis->variable, offset));
+    state = arrive(analysis, state, offset);
+    Holding holding = {{state.name ? mapped_place(analysis, state.name, offset) : PLACE_NONE}};
+    size_t count = holding.at[0] != PLACE_NONE;
+    /* High registers first: those are the ones that a callee saves for an outer frame. */
+    for (unsigned number = REGISTER_ZERO; number-- && count < MOST_HOLDERS;)
+        if (has(&state, number) && (int)number != general_register(holding.at[0]))
+            holding.at[count++] = place_of(PLACE_REGISTER, number);
+    return holding;
+}
+
+Holding holders_at(Variable *variable, Code code, uint32_t word)
+{
+    if (!flow_at(code) || word >= COUNT(variable->holders))
+        return (Holding){0};
+    size_t count = code.function->size / INSTRUCTION_BYTES;
+    if (!variable->holders[word]) {
+        Analysis analysis = {variable, code.function, word, allocate(count, sizeof(State)),
+                             allocate(count, sizeof(uint64_t))};
+        find_assignments(&analysis);
+        propagate(&analysis);
+        Holding *all = variable->holders[word] =
+            arena_allocate(&code.function->image->arena, count, sizeof *all);
+        for (uint32_t i = 0; i < count; i++)
+            all[i] = holding_at(&analysis, i * INSTRUCTION_BYTES);
+        free(analysis.states);
+        free(analysis.assigned);
+    }
+    return variable->holders[word][code.offset / INSTRUCTION_BYTES];
+}

@@ -1,0 +1,84 @@
+/* One cubin and the functions in it.
+ *
+ * The driver loads functions lazily, so an image's debug information is read at addresses of our own, which
+ * never change: see link_address(). Everything else in core/symbols speaks of a function and an offset in it.
+ */
+#pragma once
+
+#include <libelf.h>
+
+#include "core/base/bytes.h"
+#include "core/base/error.h"
+#include "core/base/table.h"
+
+/* Every GPU since Volta. */
+enum { INSTRUCTION_BYTES = 16 };
+
+typedef struct Image Image;
+typedef struct Function Function;
+
+typedef struct {
+    uint32_t offset;
+    Function *callee; /* NULL: a function of the driver's, such as vprintf */
+} CallSite;
+
+typedef struct {
+    uint32_t offset, size;
+    const char *symbol;
+} Subroutine;
+
+/* One code section. An optimised build may put a kernel's callees in it too, as subroutines. */
+struct Function {
+    Image *image;
+    const char *symbol;
+    const uint8_t *code;
+    uint32_t section, size;
+    uint64_t address; /* 0 until the driver loads it */
+    bool is_kernel;
+    LIST(CallSite) calls;
+    LIST(Subroutine) subroutines;
+    Reader attributes; /* its .nv.info section */
+
+    /* Each is filled on first use by the module that defines it. */
+    LIST(struct LineRow) rows;
+    struct Site *sites;
+    struct Scope *scope;
+    uint64_t debug_entry;
+    struct Flow *flow;
+    struct RegisterMap *register_map;
+    Reader register_records, common_frame, frame;
+};
+
+struct Image {
+    uint8_t *bytes;
+    size_t size;
+    Elf *elf;
+    unsigned architecture; /* 90 for sm_90 */
+    LIST(Function) functions;
+    Table by_section;
+    Arena arena;
+
+    bool lines_read, registers_read, frames_read, debug_info_read;
+    Table line_files; /* see lines_file() */
+    struct DebugInfo *debug_info;
+    Table copies; /* of debug sections, relocated */
+};
+
+/* Takes the malloc'ed bytes, on failure too. */
+Image *image_open(uint8_t *bytes, size_t size, Error *error);
+void image_close(Image *image);
+
+/* Empty when the image has no such section. */
+Reader image_section(Image *image, const char *name);
+/* The same, with every address of code replaced by its link address. */
+Reader image_debug_section(Image *image, const char *name);
+
+static inline uint64_t link_address(const Function *function, uint32_t offset)
+{
+    return (uint64_t)function->section << 32 | offset;
+}
+
+/* The function that a link address lies in or just past; the offset is the low half. */
+Function *image_function_at(const Image *image, uint64_t link);
+/* The symbol that covers the offset. */
+const char *function_symbol_at(const Function *function, uint32_t offset);

@@ -1,0 +1,18 @@
+core_sources += files(
+  'call_frames.c',
+  'debug_info.c',
+  'entries.c',
+  'flow.c',
+  'holders.c',
+  'image.c',
+  'lines.c',
+  'location.c',
+  'modules.c',
+  'names.c',
+  'register_map.c',
+  'sass.c',
+  'sites.c',
+  'sources.c',
+  'type_reader.c',
+  'types.c',
+)

@@ -1,0 +1,130 @@
+#include "core/symbols/names.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+
+/* From libstdc++, whose header is C++ only. */
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *length,
+                     int *status); /* NOLINT: its name is given */
+
+/* nvcc wraps whatever has internal linkage in a namespace named after the file and a hash. */
+static void drop_internal_namespaces(char *name)
+{
+    for (char *at; (at = strstr(name, "_INTERNAL_"));) {
+        const char *end = at;
+        while (isalnum((unsigned char)*end) || *end == '_')
+            end++;
+        if (!starts_with(end, "::"))
+            return;
+        memmove(at, end + 2, strlen(end + 2) + 1);
+    }
+}
+
+const char *name_in_full(const char *symbol)
+{
+    /* A subroutine is `$kernel$callee`; with separate compilation a static function has a prefix too. */
+    const char *dollar = strrchr(symbol, '$');
+    if (symbol[0] == '$' && dollar[1])
+        symbol = dollar + 1;
+    if (starts_with(symbol, "__nv_static_") && strstr(symbol, "_Z"))
+        symbol = strstr(symbol, "_Z");
+    char *demangled = starts_with(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    if (!demangled)
+        return intern(symbol);
+    drop_internal_namespaces(demangled);
+    const char *name = intern(demangled);
+    free(demangled);
+    return name;
+}
+
+/* Where the bracketed part that ends at `end` begins; `end` when there is none. */
+static size_t before_brackets(const char *name, size_t end, char open, char close)
+{
+    if (!end || name[end - 1] != close)
+        return end;
+    int depth = 0;
+    for (size_t at = end; at--;) {
+        depth += (name[at] == close) - (name[at] == open);
+        if (!depth)
+            return at;
+    }
+    return end;
+}
+
+/* A template's return type ends at the last space outside any brackets. */
+static size_t after_return_type(const char *name, size_t end)
+{
+    size_t start = 0;
+    int depth = 0;
+    for (size_t at = 0; at < end && !(depth == 0 && starts_with(name + at, "operator")); at++) {
+        depth += !!strchr("<({", name[at]) - !!strchr(">)}", name[at]);
+        if (depth == 0 && name[at] == ' ' && !starts_with(name + at, " const::"))
+            start = at + 1;
+    }
+    return start;
+}
+
+static size_t before_parameters(const char *name)
+{
+    const char *last = strrchr(name, ')');
+    if (!last || strpbrk(last, ":>}"))
+        return strlen(name);
+    return before_brackets(name, (size_t)(last - name) + 1, '(', ')');
+}
+
+const char *name_for_display(const char *symbol)
+{
+    const char *full = name_in_full(symbol);
+    size_t end = before_parameters(full);
+    if (!full[end])
+        return full;
+    size_t start = after_return_type(full, end);
+    char *name = trimmed(full + start, end - start);
+    const char *interned = intern(name);
+    free(name);
+    return interned;
+}
+
+/* Without spaces, the suffixes of integer literals (`2u`) and, unless they are kept, template arguments. */
+static char *canonical(const char *name, size_t length, bool keep_arguments)
+{
+    char *out = allocate(length + 1, 1), *to = out;
+    bool in_number = false;
+    int depth = 0;
+    for (size_t at = 0; at < length; at++) {
+        unsigned char c = (unsigned char)name[at];
+        bool begins_word = at == 0 || (!isalnum((unsigned char)name[at - 1]) && name[at - 1] != '_');
+        in_number = isalnum(c) && (begins_word ? isdigit(c) : in_number);
+        depth += c == '<';
+        if (c != ' ' && !(in_number && isalpha(c)) && (keep_arguments || !depth))
+            *to++ = (char)c;
+        depth -= c == '>' && depth;
+    }
+    return out;
+}
+
+bool name_matches(const char *symbol, const char *typed)
+{
+    if (strcmp(symbol, typed) == 0)
+        return true;
+    const char *full = name_in_full(symbol);
+    size_t parameters = before_parameters(full), start = after_return_type(full, parameters);
+    size_t typed_parameters = before_parameters(typed);
+    bool rooted = starts_with(typed, "::"), with_arguments = memchr(typed, '<', typed_parameters);
+    char *name = canonical(full + start, parameters - start, with_arguments);
+    char *wanted = canonical(typed + (rooted ? 2 : 0), typed_parameters - (rooted ? 2 : 0), true);
+    size_t length = strlen(name), tail = strlen(wanted);
+    bool matches = tail && tail <= length && strcmp(name + length - tail, wanted) == 0 &&
+                   (tail == length || (!rooted && name[length - tail - 1] == ':'));
+    free(name);
+    free(wanted);
+    if (matches && typed[typed_parameters]) {
+        name = canonical(full + parameters, strlen(full + parameters), true);
+        wanted = canonical(typed + typed_parameters, strlen(typed + typed_parameters), true);
+        matches = starts_with(name, wanted);
+        free(name);
+        free(wanted);
+    }
+    return matches;
+}

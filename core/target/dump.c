@@ -1,0 +1,256 @@
+#include "core/target/dump.h"
+
+#include <cudacoredump.h>
+
+#include "core/target/dump_file.h"
+
+/* The rows that a warp's state hangs under. */
+typedef struct {
+    DumpRow grid, block, warp;
+    uint32_t lane_table;
+    uint8_t lane_rows[WARP_LANES]; /* an exited lane has no row */
+} WarpRows;
+
+typedef struct {
+    Target target;
+    DumpFile file;
+    LIST(WarpRows) warps;
+    Table grid_rows;
+} Dump;
+
+/* Visits the rows of a table, leaving each in `entry`. */
+#define EACH_ROW(at, table_section, entry)                                                                   \
+    for (DumpRow at = {(table_section), 0}; dump_row(&dump->file, at, &(entry), sizeof(entry)); (at).row++)
+
+static const WarpRows *rows_of(const Dump *dump, Thread thread)
+{
+    return &dump->warps.at[thread.warp->origin];
+}
+
+static uint32_t lane_child(const Dump *dump, Thread thread, uint32_t type)
+{
+    const WarpRows *rows = rows_of(dump, thread);
+    return dump_child(&dump->file, (DumpRow){rows->lane_table, rows->lane_rows[thread.lane]}, type);
+}
+
+static Absence read_registers(Target *target, Thread thread, Bank bank, Registers *registers)
+{
+    static const uint32_t types[] = {CUDBG_SHT_DEV_REGS, CUDBG_SHT_DEV_PRED, CUDBG_SHT_DEV_UREGS,
+                                     CUDBG_SHT_DEV_UPRED};
+    const Dump *dump = (const Dump *)target;
+    uint32_t section = bank >= BANK_UNIFORM
+                           ? dump_child(&dump->file, rows_of(dump, thread)->warp, types[bank])
+                           : lane_child(dump, thread, types[bank]);
+    Reader bytes = dump_section(&dump->file, section).bytes;
+    registers->count = (uint32_t)MIN(reader_left(&bytes) / 4, MOST_REGISTERS);
+    read_into(&bytes, registers->at, registers->count * sizeof *registers->at);
+    return section ? NULL : "registers are not in this dump";
+}
+
+static Absence read_returns(Target *target, Thread thread, Returns *returns)
+{
+    const Dump *dump = (const Dump *)target;
+    CudbgBacktraceTableEntry frame;
+    EACH_ROW (at, lane_child(dump, thread, CUDBG_SHT_BT), frame)
+        list_push(returns, frame.virtualReturnAddress);
+    return NULL;
+}
+
+static bool read_range(DumpRange range, uint64_t address, void *bytes, size_t size)
+{
+    read_bytes(&range.bytes, address - range.address);
+    read_into(&range.bytes, bytes, size);
+    return !range.bytes.overrun;
+}
+
+static Absence read_global(const Dump *dump, uint64_t address, uint8_t *bytes, size_t size)
+{
+    EACH (range, &dump->file.global) {
+        uint64_t offset = address - range->address, length = reader_left(&range->bytes);
+        if (offset >= length)
+            continue;
+        size_t part = MIN(size, length - offset);
+        read_range(*range, address, bytes, part);
+        address += part;
+        bytes += part;
+        size -= part;
+        if (!size)
+            return NULL;
+    }
+    return dump->file.global.count ? "no memory at this address in the dump"
+                                   : "global memory is not in this dump";
+}
+
+static Absence read_parameter(const Dump *dump, DumpRow grid_row, uint64_t address, void *bytes, size_t size)
+{
+    CudbgGridTableEntry grid;
+    dump_row(&dump->file, grid_row, &grid, sizeof grid);
+    DumpRange parameters = dump_section(&dump->file, dump_child(&dump->file, grid_row, CUDBG_SHT_PARAM_MEM));
+    parameters.address = grid.paramsOffset;
+    if (read_range(parameters, address, bytes, size))
+        return NULL;
+    CudbgConstBankTableEntry bank;
+    EACH_ROW (at, dump_child(&dump->file, grid_row, CUDBG_SHT_CB_TABLE), bank)
+        if (bank.bankId == 0 && address < bank.size && size <= bank.size - address)
+            return read_global(dump, bank.addr + address, bytes, size);
+    return "parameters are not in this dump";
+}
+
+static Absence read_memory(Target *target, Thread thread, Space space, uint64_t address, void *bytes,
+                           size_t size)
+{
+    const Dump *dump = (const Dump *)target;
+    uint32_t section;
+    switch (space) {
+    case SPACE_PARAMETER: return read_parameter(dump, rows_of(dump, thread)->grid, address, bytes, size);
+    case SPACE_LOCAL:
+        section = lane_child(dump, thread, CUDBG_SHT_LOCAL_MEM);
+        if (read_range(dump_section(&dump->file, section), address, bytes, size))
+            return NULL;
+        return section ? "outside the thread's local memory" : "local memory is not in this dump";
+    case SPACE_SHARED:
+        section = dump_child(&dump->file, rows_of(dump, thread)->block, CUDBG_SHT_SHARED_MEM);
+        if (read_range((DumpRange){0, dump_section(&dump->file, section).bytes}, address, bytes, size))
+            return NULL;
+        return section ? "outside the block's shared memory" : "shared memory is not in this dump";
+    default: return read_global(dump, address, bytes, size);
+    }
+}
+
+static void close_dump(Target *target)
+{
+    Dump *dump = (Dump *)target;
+    dump_file_close(&dump->file);
+    list_free(&dump->warps);
+    table_free(&dump->grid_rows);
+    free(dump);
+}
+
+/* A module's handle here is the section that holds its image. */
+static uint8_t *fetch_image(void *owner, const Module *module)
+{
+    Reader image = dump_section(&((Dump *)owner)->file, (uint32_t)module->handle).bytes;
+    return duplicate(image.at, reader_left(&image));
+}
+
+static void add_modules(Dump *dump, DumpRow context_row, uint32_t device)
+{
+    CudbgModuleTableEntry entry;
+    EACH_ROW (at, dump_child(&dump->file, context_row, CUDBG_SHT_MOD_TABLE), entry) {
+        uint32_t section = dump_child(&dump->file, at, CUDBG_SHT_RELF_IMG);
+        Reader image = dump_section(&dump->file, section).bytes;
+        if (section)
+            modules_add(&dump->target.modules, section, device, reader_left(&image), false);
+    }
+}
+
+static void add_grids(Dump *dump, Snapshot *snapshot, DumpRow device_row, uint32_t device)
+{
+    CudbgGridTableEntry entry;
+    CudbgContextTableEntry context;
+    EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_GRID_TABLE), entry) {
+        Grid *grid =
+            list_push(&snapshot->grids, {.id = entry.gridId64,
+                                         .entry = entry.functionEntry,
+                                         .device = device,
+                                         .blocks = {entry.gridDimX, entry.gridDimY, entry.gridDimZ},
+                                         .threads = {entry.blockDimX, entry.blockDimY, entry.blockDimZ}});
+        table_put(&dump->grid_rows, grid->id, arena_copy(&dump->file.arena, &at, sizeof at));
+        EACH_ROW (other, dump_child(&dump->file, device_row, CUDBG_SHT_CTX_TABLE), context) {
+            if (context.contextId == entry.contextId) {
+                grid->local_window = context.localWindowBase;
+                grid->shared_window = context.sharedWindowBase;
+            }
+        }
+    }
+}
+
+static void add_lanes(Dump *dump, Warp *warp, WarpRows *rows, Dim3 threads)
+{
+    CudbgThreadTableEntry lane;
+    EACH_ROW (at, rows->lane_table, lane) {
+        if (lane.ln >= WARP_LANES || at.row >= WARP_LANES)
+            continue;
+        rows->lane_rows[lane.ln] = (uint8_t)at.row;
+        warp->valid |= 1u << lane.ln;
+        warp->pc[lane.ln] = lane.virtualPC;
+        warp->number =
+            (uint32_t)(dim3_flatten((Dim3){lane.threadIdxX, lane.threadIdxY, lane.threadIdxZ}, threads) /
+                       WARP_LANES);
+        if (lane.exception) {
+            warp->exception = lane.exception;
+            warp->faulted |= 1u << lane.ln;
+        }
+    }
+}
+
+static void add_block(Dump *dump, Snapshot *snapshot, DumpRow block_row, const CudbgCTATableEntry *block,
+                      Warp common)
+{
+    const DumpRow *grid_row = table_get(&dump->grid_rows, block->gridId64);
+    CudbgGridTableEntry grid;
+    CudbgWarpTableEntry entry;
+    if (!grid_row || !dump_row(&dump->file, *grid_row, &grid, sizeof grid))
+        return;
+    common.grid = block->gridId64;
+    common.block = dim3_flatten((Dim3){block->blockIdxX, block->blockIdxY, block->blockIdxZ},
+                                (Dim3){grid.gridDimX, grid.gridDimY, grid.gridDimZ});
+    EACH_ROW (at, dump_child(&dump->file, block_row, CUDBG_SHT_WP_TABLE), entry) {
+        Warp *warp = list_push(&snapshot->warps, common);
+        warp->slot = entry.warpId;
+        warp->active = entry.activeLanesMask;
+        warp->broken = warp->trapped = entry.isWarpBroken;
+        warp->error_pc = entry.errorPCValid ? entry.errorPC : 0;
+        warp->origin = (uint32_t)dump->warps.count;
+        WarpRows *rows = list_push(
+            &dump->warps, {*grid_row, block_row, at, dump_child(&dump->file, at, CUDBG_SHT_LN_TABLE), {0}});
+        add_lanes(dump, warp, rows, (Dim3){grid.blockDimX, grid.blockDimY, grid.blockDimZ});
+    }
+}
+
+static void add_device(Dump *dump, Snapshot *snapshot, DumpRow device_row,
+                       const CudbgDeviceTableEntry *device)
+{
+    CudbgContextTableEntry context;
+    CudbgSmTableEntry sm;
+    CudbgCTATableEntry block;
+    size_t warps_before = snapshot->warps.count;
+    table_free(&dump->grid_rows);
+    EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_CTX_TABLE), context)
+        add_modules(dump, at, device->devId);
+    add_grids(dump, snapshot, device_row, device->devId);
+    EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_SM_TABLE), sm) {
+        size_t before = snapshot->warps.count;
+        EACH_ROW (row, dump_child(&dump->file, at, CUDBG_SHT_CTA_TABLE), block)
+            add_block(dump, snapshot, row, &block, (Warp){.device = device->devId, .sm = sm.smId});
+        snapshot->has_idle_sm |= before == snapshot->warps.count;
+        if (sm.exception && !snapshot->orphan.exception)
+            snapshot->orphan =
+                (OrphanFault){sm.exception, device->devId, sm.smId, sm.errorPCValid ? sm.errorPC : 0};
+    }
+    if (snapshot->warps.count > warps_before || !*dump->target.device_name)
+        snprintf(dump->target.device_name, sizeof dump->target.device_name, "%s",
+                 dump_string(&dump->file, device->devName));
+}
+
+Target *dump_open(Reader file, const char *path, Error *error)
+{
+    static const TargetOps ops = {.read_registers = read_registers,
+                                  .read_returns = read_returns,
+                                  .read_memory = read_memory,
+                                  .close = close_dump};
+    Dump *dump = NEW(Dump);
+    if (!dump_file_open(&dump->file, file, path, error)) {
+        free(dump);
+        return NULL;
+    }
+    dump->target = (Target){
+        .ops = &ops, .kind = "core dump", .started = true, .modules = {.fetch = fetch_image, .owner = dump}};
+    Snapshot *snapshot = snapshot_new();
+    CudbgDeviceTableEntry device;
+    EACH_ROW (at, dump->file.device_table, device)
+        add_device(dump, snapshot, at, &device);
+    snapshot_seal(snapshot);
+    target_show(&dump->target, snapshot);
+    return &dump->target;
+}

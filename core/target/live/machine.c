@@ -1,0 +1,146 @@
+#include "core/target/live/machine.h"
+
+static uint64_t warp_pc(const Warp *warp)
+{
+    return thread_pc(warp_leader(warp));
+}
+
+/* The same warp in an earlier snapshot, if the same lanes stood ready at the same place. */
+static const Warp *unmoved_from(const Snapshot *before, const Warp *warp)
+{
+    const Warp *old = snapshot_warp(before, thread_id((Thread){warp, 0}));
+    return old && old->active == warp->active && warp_pc(old) == warp_pc(warp) ? old : NULL;
+}
+
+bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
+{
+    const Snapshot *before = machine->target.snapshot;
+    Snapshot *now = machine->ops->take_snapshot(machine, error);
+    if (!now)
+        return false;
+    EACH (warp, &now->warps) {
+        const Warp *old = unmoved_from(before, warp);
+        bool went_round = old && old->broken && (!resumed || numbers_has(resumed, warp_key(warp)));
+        warp->trapped = warp->broken || (old && old->trapped && !went_round);
+    }
+    EACH (grid, &now->grids) {
+        const Grid *old = snapshot_grid(before, grid->device, grid->id);
+        grid->blocks_begun = MAX(grid->blocks_begun, old ? old->blocks_begun : 0);
+    }
+    target_show(&machine->target, now);
+    return true;
+}
+
+bool machine_faulted(const Machine *machine, Outcome *outcome)
+{
+    const Snapshot *snapshot = machine->target.snapshot;
+    Thread thread = snapshot_faulted(snapshot);
+    if (!thread.warp && !snapshot->orphan.exception)
+        return false;
+    outcome->reason = STOP_FAULT;
+    if (thread.warp)
+        outcome->thread = thread_id(thread);
+    return true;
+}
+
+Warps machine_reach(const Machine *machine, const Move *move)
+{
+    const Snapshot *snapshot = machine->target.snapshot;
+    if (move->reach == REACH_WARP)
+        return (Warps){snapshot_warp(snapshot, move->thread), 1};
+    if (move->reach == REACH_BLOCK)
+        return snapshot_block_warps(snapshot, move->thread);
+    return (Warps){snapshot->warps.at, snapshot->warps.count};
+}
+
+/* A warp that merely trapped where it already stood has not arrived: that was reported, or judged, before. */
+static bool has_arrived(Target *target, const Snapshot *before, const Warp *warp)
+{
+    if (!numbers_has(&target->breakpoints, warp_pc(warp)) || target_may_wait_at_barrier(target, warp))
+        return false;
+    const Warp *old = unmoved_from(before, warp);
+    return !old || old->broken || target_may_wait_at_barrier(target, old);
+}
+
+static bool hit_breakpoint(Target *target, const Snapshot *before, Outcome *outcome)
+{
+    Arrivals arrivals = {0};
+    const Warp *trap = NULL;
+    EACH (warp, &target->snapshot->warps) {
+        if (has_arrived(target, before, warp))
+            list_push(&arrivals, {warp, warp->active});
+        else if (warp->broken && !trap && !numbers_has(&target->breakpoints, warp_pc(warp)))
+            trap = warp;
+    }
+    bool stop = arrivals.count && target->hooks.choose(target->hooks.owner, &arrivals, &outcome->thread);
+    list_free(&arrivals);
+    if (!stop && trap) {
+        outcome->thread = thread_id(warp_leader(trap));
+        outcome->note = "the kernel itself asked to stop here, as __brkpt() does";
+    }
+    return stop || trap;
+}
+
+static bool run(Machine *machine, Outcome *outcome, Error *error)
+{
+    Target *target = &machine->target;
+    if (!machine->ops->plant(machine, &(Numbers){0}, error))
+        return false;
+    for (bool stop = false; !stop;) {
+        Resumed resumed = machine->ops->resume_all(machine, outcome, error);
+        if (resumed == RESUME_FAILED || resumed == RESUME_EXITED)
+            return resumed == RESUME_EXITED;
+        Snapshot *before = snapshot_hold(target->snapshot);
+        bool refreshed = machine_refresh(machine, NULL, error);
+        outcome->reason = STOP_BREAKPOINT;
+        stop = refreshed && (machine_faulted(machine, outcome) || hit_breakpoint(target, before, outcome));
+        snapshot_release(before);
+        if (!refreshed)
+            return false;
+        if (!stop && machine_interrupted(machine)) {
+            outcome->reason = STOP_INTERRUPT;
+            stop = true;
+        }
+    }
+    return true;
+}
+
+static bool step_instruction(Machine *machine, const Move *move, Outcome *outcome, Error *error)
+{
+    Target *target = &machine->target;
+    Thread focus = snapshot_thread(target->snapshot, move->thread);
+    Warps warps = machine_reach(machine, move);
+    Numbers moved = {0};
+    Resumed resumed = RESUME_STOPPED;
+    for (size_t i = 0; i < warps.count && resumed == RESUME_STOPPED && !machine_interrupted(machine); i++) {
+        const Warp *warp = &warps.at[i];
+        if (warp != focus.warp && target_may_wait_at_barrier(target, warp))
+            continue;
+        resumed =
+            machine->ops->step_instruction(machine, warp == focus.warp ? focus : warp_leader(warp), error);
+        numbers_add(&moved, warp_key(warp));
+    }
+    bool done = resumed != RESUME_FAILED && machine_refresh(machine, &moved, error);
+    list_free(&moved);
+    outcome->reason = machine_interrupted(machine) ? STOP_INTERRUPT : STOP_STEP;
+    if (done && !machine_faulted(machine, outcome))
+        outcome->thread_exited = !snapshot_thread(target->snapshot, move->thread).warp;
+    return done;
+}
+
+bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *error)
+{
+    *outcome = (Outcome){.reason = STOP_STEP, .thread = move->thread};
+    if (move->kind == MOVE_CONTINUE)
+        return run(machine, outcome, error);
+    if (!(move->kind == MOVE_INSTRUCTION ? step_instruction : machine_step_line)(machine, move, outcome,
+                                                                                 error))
+        return false;
+    if (!outcome->thread_exited || outcome->reason == STOP_EXITED)
+        return true;
+    Thread survivor = snapshot_nearest(machine->target.snapshot, move->thread);
+    if (!survivor.warp)
+        return run(machine, outcome, error);
+    outcome->thread = thread_id(survivor);
+    return true;
+}

@@ -1,0 +1,63 @@
+/* A GPU as the debugger API lets one drive it, and the user's moves built from that. The tests put a scripted
+ * machine here.
+ *
+ * How the hardware behaves, as measured:
+ * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
+ * barrier for a quarter of a second. It refuses a waiting warp unless the rest of its block is in the mask.
+ * - A warp steps over the breakpoint under it only while it is `broken`, and any resume on its SM clears
+ * that. Otherwise it traps there at once. */
+#pragma once
+
+#include "core/target/target.h"
+
+typedef enum {
+    RESUME_FAILED,
+    RESUME_STOPPED,
+    RESUME_REFUSED,
+    RESUME_CUT_SHORT, /* by the user, or because it took too long */
+    RESUME_EXITED,
+} Resumed;
+
+typedef struct Machine Machine;
+
+typedef struct {
+    /* Makes the breakpoints exactly these and the target's own. */
+    bool (*plant)(Machine *machine, const Numbers *temporary, Error *error);
+    /* Warps on the same SM as `first`. `until` is one more breakpoint, for this call only. */
+    Resumed (*resume_warps)(Machine *machine, const Warp *first, uint64_t slots, uint64_t until,
+                            Error *error);
+    Resumed (*step_instruction)(Machine *machine, Thread thread, Error *error);
+    /* Fills in how the program ended, if it did. */
+    Resumed (*resume_all)(Machine *machine, Outcome *outcome, Error *error);
+    /* Sealed, and held for the caller. */
+    Snapshot *(*take_snapshot)(Machine *machine, Error *error);
+} MachineOps;
+
+struct Machine {
+    Target target;
+    const MachineOps *ops;
+};
+
+/* Any move but MOVE_START. */
+bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *error);
+
+/* Shared by machine.c and stepper.c. */
+
+/* `resumed` lists warps by warp_key(); NULL means all. */
+bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error);
+/* Fills in the outcome if a warp has faulted. */
+bool machine_faulted(const Machine *machine, Outcome *outcome);
+/* Leaves `thread_exited` set, and the reason not, when the stepped thread is gone. */
+bool machine_step_line(Machine *machine, const Move *move, Outcome *outcome, Error *error);
+
+static inline uint64_t warp_key(const Warp *warp)
+{
+    return (uint64_t)warp->device << 32 | warp->sm << 8 | warp->slot;
+}
+
+static inline bool machine_interrupted(const Machine *machine)
+{
+    return bell_rings(machine->target.hooks.interrupt);
+}
+
+Warps machine_reach(const Machine *machine, const Move *move);

@@ -1,0 +1,248 @@
+#include "core/target/live/program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pty.h>
+#include <signal.h>
+#include <stddef.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "core/base/embedded.h"
+#include "core/base/text.h"
+#include "core/engine/greeting.h"
+
+/* Returns false once nothing more can come. */
+static bool relay_stream(Program *program, int index)
+{
+    enum { MOST_READS = 64 }; /* a program that never pauses must not hold up the caller */
+    char bytes[4096];
+    ssize_t size = 0;
+    pthread_mutex_lock(&program->reading);
+    for (int reads = 0; reads < MOST_READS && (size = read(program->outputs[index], bytes, sizeof bytes)) > 0;
+         reads++)
+        program->launch->output(program->launch->owner, index + 1, bytes, (size_t)size);
+    bool open = size > 0 || (size < 0 && (errno == EAGAIN || errno == EINTR));
+    pthread_mutex_unlock(&program->reading);
+    return open;
+}
+
+void program_flush(Program *program)
+{
+    for (int i = 0; program->pid && i < 2; i++)
+        relay_stream(program, i);
+}
+
+static void *relay(void *argument)
+{
+    Program *program = argument;
+    struct pollfd sources[] = {{program->outputs[0], POLLIN, 0},
+                               {program->outputs[1], POLLIN, 0},
+                               {program->stop_relay.ends[0], POLLIN, 0}};
+    while (!bell_rings(&program->stop_relay)) {
+        poll(sources, COUNT(sources), -1);
+        for (int i = 0; i < 2; i++)
+            if (sources[i].revents && !relay_stream(program, i))
+                sources[i].fd = -1;
+    }
+    return NULL;
+}
+
+/* Leaves it unreaped, so that its number cannot go to another process while we may still signal it. */
+static void *await_end(void *argument)
+{
+    Program *program = argument;
+    siginfo_t ignored;
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)program->pid, &ignored, WEXITED | WNOWAIT));
+    bell_ring(&program->ended);
+    return NULL;
+}
+
+/* The kernel picks a name in the abstract namespace, which leaves no file behind. */
+static char *listen_for_agents(Program *program)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    socklen_t length = sizeof address;
+    program->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (program->listener < 0 ||
+        bind(program->listener, (struct sockaddr *)&address, sizeof(sa_family_t)) != 0 ||
+        listen(program->listener, SOMAXCONN) != 0 ||
+        getsockname(program->listener, (struct sockaddr *)&address, &length) != 0)
+        return NULL;
+    return formatted(AGENT_SOCKET_VARIABLE "=%s", address.sun_path + 1);
+}
+
+/* The agent is inside our binary. The program loads it from our descriptor, so no folder need be executable.
+ */
+static char *offer_agent(Program *program)
+{
+    Reader agent = embedded_file("agent.so");
+    program->agent_file = memfd_create("warpsight-agent", MFD_CLOEXEC);
+    if (program->agent_file < 0 ||
+        write(program->agent_file, agent.at, reader_left(&agent)) != (ssize_t)reader_left(&agent))
+        return NULL;
+    const char *preload = getenv("LD_PRELOAD");
+    return formatted("LD_PRELOAD=%s%s/proc/%d/fd/%d", preload ? preload : "", preload ? ":" : "", getpid(),
+                     program->agent_file);
+}
+
+static bool make_environment(Program *program, Texts *environment)
+{
+    for (char **entry = environ; *entry; entry++)
+        if (!starts_with(*entry, "LD_PRELOAD=") && !starts_with(*entry, AGENT_SOCKET_VARIABLE "="))
+            list_push(environment, formatted("%s", *entry));
+    bool made =
+        *list_push(environment, listen_for_agents(program)) && *list_push(environment, offer_agent(program));
+    list_push(environment, NULL);
+    return made;
+}
+
+/* The child's ends: standard input, output and error. */
+static bool open_streams(Program *program, int streams[3])
+{
+    const Launch *launch = program->launch;
+    struct winsize size = {.ws_row = 24, .ws_col = 80};
+    struct termios modes;
+    int errors[2] = {-1, -1};
+    if (openpty(&program->outputs[0], &streams[1], NULL, NULL, &size) != 0 ||
+        (launch->separates_errors && pipe2(errors, O_CLOEXEC) != 0))
+        return false;
+    tcgetattr(streams[1], &modes);
+    modes.c_oflag &= ~(tcflag_t)OPOST;
+    tcsetattr(streams[1], TCSANOW, &modes);
+    program->outputs[1] = errors[0];
+    fcntl(streams[1], F_SETFD, FD_CLOEXEC);
+    for (int i = 0; i < 2; i++) {
+        fcntl(program->outputs[i], F_SETFD, FD_CLOEXEC);
+        fcntl(program->outputs[i], F_SETFL, O_NONBLOCK);
+    }
+    streams[2] = launch->separates_errors ? errors[1] : fcntl(streams[1], F_DUPFD_CLOEXEC, 3);
+    streams[0] = launch->input_file
+                     ? open(launch->input_file, O_RDONLY | O_CLOEXEC)
+                     : fcntl(launch->inherits_input ? STDIN_FILENO : streams[1], F_DUPFD_CLOEXEC, 3);
+    return streams[0] >= 0 && streams[2] >= 0;
+}
+
+/* Between fork and exec in a threaded process: nothing here may allocate. */
+_Noreturn static void become_program(char **arguments, char **environment, const int streams[3], int report,
+                                     pid_t parent)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPIPE, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setsid();
+    ioctl(streams[1], TIOCSCTTY, 0);
+    for (int i = 0; i < 3; i++)
+        dup2(streams[i], i);
+    if (getppid() == parent)
+        execve(arguments[0], arguments, environment);
+    int cause = errno;
+    _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+/* Returns 0, or why it could not be executed. */
+static int spawn(Program *program, char **environment, const int streams[3])
+{
+    LIST(char *) arguments = {0};
+    list_push(&arguments, program->launch->path);
+    EACH (argument, &program->launch->arguments)
+        list_push(&arguments, *argument);
+    list_push(&arguments, NULL);
+    int report[2], cause = 0;
+    pid_t parent = getpid(), child = pipe2(report, O_CLOEXEC) == 0 ? fork() : -2;
+    if (child == 0)
+        become_program(arguments.at, environment, streams, report[1], parent);
+    if (child < 0)
+        cause = errno;
+    list_free(&arguments);
+    if (child == -2)
+        return cause;
+    close(report[1]);
+    if (child > 0 && TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0)
+        waitpid(child, NULL, 0);
+    else if (child > 0)
+        program->pid = child;
+    close(report[0]);
+    return cause;
+}
+
+static void close_files(Program *program)
+{
+    const int files[] = {program->listener, program->agent_file, program->outputs[0], program->outputs[1]};
+    for (size_t i = 0; i < COUNT(files); i++)
+        if (files[i] >= 0)
+            close(files[i]);
+}
+
+bool program_start(Program *program, Launch *launch, Error *error)
+{
+    *program = (Program){.launch = launch, .listener = -1, .agent_file = -1, .outputs = {-1, -1}};
+    if (launch->input_file && access(launch->input_file, R_OK) != 0)
+        return fail(error, "cannot read the program's input from %s: %s", launch->input_file,
+                    strerror(errno));
+    Texts environment = {0};
+    int streams[3] = {-1, -1, -1};
+    int cause = make_environment(program, &environment) && open_streams(program, streams)
+                    ? spawn(program, environment.at, streams)
+                    : errno;
+    texts_free(&environment);
+    for (int i = 0; i < 3; i++)
+        if (streams[i] >= 0)
+            close(streams[i]);
+    if (!program->pid) {
+        close_files(program);
+        return fail(error, "cannot start %s: %s", launch->path, strerror(cause));
+    }
+    launch_connect(launch, launch->inherits_input || launch->input_file ? 0 : program->outputs[0]);
+    pthread_mutex_init(&program->reading, NULL);
+    bell_open(&program->ended);
+    bell_open(&program->stop_relay);
+    pthread_create(&program->relay, NULL, relay, program);
+    pthread_create(&program->waiter, NULL, await_end, program);
+    return true;
+}
+
+int program_accept(Program *program, pid_t *pid)
+{
+    int agent = accept4(program->listener, NULL, NULL, SOCK_CLOEXEC);
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (agent < 0)
+        return -1;
+    if (getsockopt(agent, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid()) {
+        close(agent);
+        return -1;
+    }
+    *pid = peer.pid;
+    return agent;
+}
+
+int program_end(Program *program)
+{
+    int status = 0;
+    if (!program->pid)
+        return status;
+    launch_connect(program->launch, 0);
+    kill(-program->pid, SIGKILL);
+    kill(program->pid, SIGKILL);
+    pthread_join(program->waiter, NULL);
+    TEMP_FAILURE_RETRY(waitpid(program->pid, &status, 0));
+    bell_ring(&program->stop_relay);
+    pthread_join(program->relay, NULL);
+    program_flush(program);
+    close_files(program);
+    bell_close(&program->ended);
+    bell_close(&program->stop_relay);
+    pthread_mutex_destroy(&program->reading);
+    program->pid = 0;
+    return status;
+}

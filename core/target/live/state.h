@@ -1,0 +1,27 @@
+/* Shared by the files of the live back end. */
+#pragma once
+
+#include "core/target/live/link.h"
+#include "core/target/live/machine.h"
+#include "core/target/live/program.h"
+
+typedef struct {
+    Machine machine;
+    Launch *launch;
+    Program program;
+    Link link;
+    bool initializing;    /* the engine owes the answer to REQUEST_INITIALIZE */
+    int agent;            /* the connection of the process being debugged, or -1 */
+    LIST(int) bystanders; /* those of other processes that use CUDA */
+    Numbers temporary, planted;
+} Live;
+
+extern const MachineOps live_machine_ops;
+
+/* Starts an engine, whose slow initialisation then overlaps with the program's start. */
+bool live_start_engine(Live *live, Error *error);
+/* Forgets the process being debugged, and kills it if it lives. */
+void live_drop_process(Live *live);
+/* Ends everything. Returns the program's wait status. */
+int live_end(Live *live);
+Request live_request(RequestKind kind, Thread thread);

@@ -1,0 +1,15 @@
+core_sources += files(
+  'dump.c',
+  'dump_file.c',
+  'goal.c',
+  'launch.c',
+  'live/link.c',
+  'live/live.c',
+  'live/machine.c',
+  'live/plan.c',
+  'live/program.c',
+  'live/resume.c',
+  'live/stepper.c',
+  'snapshot.c',
+  'target.c',
+)

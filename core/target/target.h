@@ -1,0 +1,121 @@
+/* What is being debugged. Nothing above this header knows which back end it has. */
+#pragma once
+
+#include "core/base/bell.h"
+#include "core/symbols/call_frames.h"
+#include "core/symbols/modules.h"
+#include "core/symbols/types.h"
+#include "core/target/snapshot.h"
+
+typedef enum { BANK_GENERAL, BANK_PREDICATE, BANK_UNIFORM, BANK_UNIFORM_PREDICATE, BANK_COUNT } Bank;
+
+typedef struct {
+    uint32_t count;
+    uint32_t at[MOST_REGISTERS];
+} Registers;
+
+/* Return addresses, the direct caller's first. */
+typedef LIST(uint64_t) Returns;
+
+typedef enum {
+    MOVE_START,
+    MOVE_CONTINUE,
+    MOVE_NEXT,
+    MOVE_STEP,
+    MOVE_UNTIL,
+    MOVE_FINISH,
+    MOVE_INSTRUCTION,
+} MoveKind;
+
+/* What a step moves along with the focus thread. */
+typedef enum { REACH_WARP, REACH_BLOCK, REACH_ALL } Reach;
+
+typedef struct {
+    MoveKind kind;
+    Reach reach;
+    ThreadId thread;
+    uint32_t frame; /* that the step is in: 0 is the innermost, and inlined calls count */
+    Numbers until;  /* for MOVE_UNTIL: addresses, or none for the next higher line */
+} Move;
+
+typedef enum { STOP_BREAKPOINT, STOP_STEP, STOP_FAULT, STOP_INTERRUPT, STOP_EXITED } StopReason;
+
+typedef struct {
+    StopReason reason;
+    ThreadId thread;
+    /* How many inlined calls begin at the thread's instruction but count as not yet entered. */
+    uint32_t unentered;
+    bool thread_exited; /* the stepped thread did, so `thread` is another */
+    const char *note;   /* what else had to move, and why */
+    int status, signal; /* of a program that ended */
+} Outcome;
+
+typedef struct {
+    const Warp *warp;
+    uint32_t lanes;
+} Arrival;
+
+typedef LIST(Arrival) Arrivals;
+
+/* How a target calls its owner back. */
+typedef struct {
+    void *owner;
+    /* Code was loaded or unloaded. The owner updates `breakpoints`. */
+    void (*code_changed)(void *owner);
+    /* These lanes have reached breakpoints: is it a stop, and in which thread? */
+    bool (*choose)(void *owner, const Arrivals *arrivals, ThreadId *chosen);
+    void (*notice)(void *owner, const char *text);
+    Bell *interrupt;
+} Hooks;
+
+typedef struct Target Target;
+
+/* Reads are of the current snapshot's threads. An operation that a back end lacks is NULL. */
+typedef struct {
+    Absence (*read_registers)(Target *target, Thread thread, Bank bank, Registers *registers);
+    Absence (*read_returns)(Target *target, Thread thread, Returns *returns);
+    Absence (*read_memory)(Target *target, Thread thread, Space space, uint64_t address, void *bytes,
+                           size_t size);
+    /* Each returns why it could not be done. */
+    Absence (*write_register)(Target *target, Thread thread, Bank bank, uint32_t number, uint32_t value);
+    Absence (*write_memory)(Target *target, Thread thread, Space space, uint64_t address, const void *bytes,
+                            size_t size);
+    bool (*move)(Target *target, const Move *move, Outcome *outcome, Error *error);
+    bool (*write_dump)(Target *target, const char *path, Error *error);
+    /* Ends the program, if one runs. */
+    void (*kill)(Target *target);
+    void (*close)(Target *target);
+} TargetOps;
+
+struct Target {
+    const TargetOps *ops;
+    const char *kind; /* for the user: "live", "core dump" */
+    char device_name[128];
+    bool started;       /* there is a program, or its remains, to look at */
+    bool used_cuda;     /* in the latest run */
+    Snapshot *snapshot; /* NULL while no kernel is stopped */
+    Modules modules;
+    Numbers breakpoints;
+    /* At this address, so many inlined calls are about to begin. Threads there are shown at the call. */
+    struct Unentered {
+        uint64_t pc;
+        uint32_t calls;
+    } unentered;
+    Hooks hooks;
+};
+
+/* Takes over the caller's hold on the snapshot. */
+void target_show(Target *target, Snapshot *snapshot);
+void target_close(Target *target);
+/* Turns a generic address into one of local, shared or global memory, if the grid's windows are known. */
+Space target_resolve(const Target *target, Thread thread, Space space, uint64_t *address);
+Absence target_read(Target *target, Thread thread, Space space, uint64_t address, void *bytes, size_t size);
+/* Free the list afterwards. */
+Absence target_returns(Target *target, Thread thread, Returns *returns);
+Code target_code(Target *target, uint64_t address);
+/* The thread's address, or that of its warp's fault: a faulting warp runs on for an instruction or two. */
+uint64_t target_shown_pc(Target *target, Thread thread);
+/* What a thread at this address is shown to be in. */
+Site target_site(Target *target, uint64_t pc);
+/* A warp that waits at a barrier shows the address after it, just as one that has crossed it does. */
+bool target_may_wait_at_barrier(Target *target, const Warp *warp);

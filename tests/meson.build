@@ -1,0 +1,1 @@
+executable('terminal', 'terminal.c', dependencies: [cc.find_library('util'), dependency('vterm', static: true)])

@@ -1,0 +1,101 @@
+#include "tui/actions.h"
+
+static void move_in_pane(Screen *screen, int motion)
+{
+    views[screen->ui.active]->move(&screen->ui, (Motion)motion);
+}
+
+static void cycle_pane(Screen *screen, int direction)
+{
+    Ui *ui = &screen->ui;
+    for (int tries = 0; tries < PANE_COUNT; tries++) {
+        ui->active = (Pane)(((int)ui->active + direction + PANE_COUNT) % PANE_COUNT);
+        if (ui->maximized || screen->layout.boxes[ui->active].width)
+            break;
+    }
+}
+
+static void jump_block(Screen *screen, int direction)
+{
+    grid_jump(&screen->ui, direction);
+}
+
+static void zoom(Screen *screen, int direction)
+{
+    grid_zoom(&screen->ui, direction);
+}
+
+static void open_prompt(Screen *screen, int which)
+{
+    prompt_open(&screen->prompt, (const char *[]){"", "print ", "input "}[which]);
+}
+
+enum { NEXT_KERNEL, TOGGLE_BREAKPOINT, RUN_TO_CURSOR, INTERRUPT, MAXIMIZE, HELP, REDRAW, SUSPEND, LEAVE };
+
+static void perform(Screen *screen, int what)
+{
+    Ui *ui = &screen->ui;
+    const Scene *scene = ui->scene;
+    switch (what) {
+    case NEXT_KERNEL:
+        if (scene->grid)
+            ui_command(ui, "cuda kernel %zu",
+                       (size_t)(scene->grid - scene->snapshot->grids.at + 1) % scene->snapshot->grids.count);
+        break;
+    case TOGGLE_BREAKPOINT: source_toggle_breakpoint(ui); break;
+    case RUN_TO_CURSOR: source_run_to_cursor(ui); break;
+    case INTERRUPT: worker_interrupt(ui->worker); break;
+    case MAXIMIZE: ui->maximized = !ui->maximized; break;
+    case HELP: screen->showing_help = true; break;
+    case REDRAW: terminal_repaint(); break;
+    case SUSPEND: terminal_suspend(); break;
+    default: screen->leaving = true;
+    }
+}
+
+static const Action actions[] = {
+    {"move-up", "up; in the maps, moving is switching the focus", move_in_pane, GO_UP},
+    {"move-down", "down", move_in_pane, GO_DOWN},
+    {"move-left", "left; close a variable", move_in_pane, GO_LEFT},
+    {"move-right", "right; open a variable", move_in_pane, GO_RIGHT},
+    {"page-up", "a page up", move_in_pane, GO_PAGE_UP},
+    {"page-down", "a page down", move_in_pane, GO_PAGE_DOWN},
+    {"move-home", "to the first row, lane or block", move_in_pane, GO_HOME},
+    {"move-end", "to the last", move_in_pane, GO_END},
+    {"enter", "open or print a variable; run to a source line", move_in_pane, GO_ENTER},
+    {"next-pane", "give the keyboard to the next pane", cycle_pane, 1},
+    {"previous-pane", "to the previous one", cycle_pane, -1},
+    {"next-block", "focus on the next resident block", jump_block, 1},
+    {"previous-block", "on the previous one", jump_block, -1},
+    {"next-kernel", "focus on the next kernel, when several run at once", perform, NEXT_KERNEL},
+    {"zoom-in", "fewer blocks to a cell of the grid", zoom, 1},
+    {"zoom-out", "more blocks to a cell", zoom, -1},
+    {"toggle-breakpoint", "set or delete a breakpoint at the source cursor", perform, TOGGLE_BREAKPOINT},
+    {"run-to-cursor", "step the focus thread to the source cursor", perform, RUN_TO_CURSOR},
+    {"interrupt", "stop a running kernel or a long step", perform, INTERRUPT},
+    {"maximize", "give this pane the whole screen, or take it back", perform, MAXIMIZE},
+    {"prompt", "type a command; `help` lists them", open_prompt, 0},
+    {"prompt-print", "type an expression to print", open_prompt, 1},
+    {"prompt-input", "type a line for the program to read", open_prompt, 2},
+    {"show-help", "show this page", perform, HELP},
+    {"redraw", "repaint the screen", perform, REDRAW},
+    {"suspend", "go to the shell; `fg` returns", perform, SUSPEND},
+    {"leave", "end the program and quit", perform, LEAVE},
+};
+
+const Action *action_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT(actions); i++)
+        if (strcasecmp(actions[i].name, name) == 0)
+            return &actions[i];
+    return NULL;
+}
+
+void action_run(Screen *screen, const char *name)
+{
+    const Action *action = action_named(name);
+    if (action)
+        action->run(screen, action->argument);
+    else
+        ui_command(&screen->ui, "%s", name);
+}

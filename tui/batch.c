@@ -1,0 +1,99 @@
+#include "tui/batch.h"
+
+#include <signal.h>
+
+#include "core/base/text.h"
+#include "core/commands/command.h"
+
+static Session *interruptible;
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    bell_ring(&interruptible->interrupt);
+}
+
+static void write_safe(FILE *stream, const char *text, size_t size)
+{
+    Buffer safe = {0};
+    text_add_safe(&safe, text, size);
+    fwrite(buffer_text(&safe), 1, safe.count, stream);
+    fflush(stream);
+    list_free(&safe);
+}
+
+/* A carriage return stays, for the sake of progress lines: it is no escape sequence. */
+static void on_output(void *owner, int stream, const char *bytes, size_t size)
+{
+    Batch *batch = owner;
+    FILE *out = stream == 1 && !batch->json ? stdout : stderr;
+    Buffer all = batch->held[stream - 1];
+    buffer_add(&all, bytes, size);
+    const char *at = buffer_text(&all), *end = at + all.count - text_unfinished(at, all.count);
+    batch->held[stream - 1] = (Buffer){0};
+    buffer_add(&batch->held[stream - 1], end, (size_t)(at + all.count - end));
+    for (const char *stop; (stop = memchr(at, '\r', (size_t)(end - at))); at = stop + 1) {
+        write_safe(out, at, (size_t)(stop - at));
+        fputc('\r', out);
+    }
+    write_safe(out, at, (size_t)(end - at));
+    list_free(&all);
+}
+
+static void on_notice(void *owner, const char *text)
+{
+    (void)owner;
+    complain(text);
+}
+
+static void on_progress(void *owner, const char *what, uint64_t done, uint64_t total)
+{
+    (void)owner;
+    (void)what;
+    (void)done;
+    (void)total;
+}
+
+void batch_attach(Batch *batch, Session *session, bool json)
+{
+    *batch = (Batch){.session = session, .json = json};
+    session->listener = (Listener){batch, on_notice, on_progress};
+    session->launch.output = on_output;
+    session->launch.owner = batch;
+    session->launch.inherits_input = session->launch.separates_errors = true;
+}
+
+static bool execute(void *owner, const char *command)
+{
+    Batch *batch = owner;
+    Answer answer;
+    bell_silence(&batch->session->interrupt);
+    command_execute(batch->session, command, &answer);
+    if (batch->json) {
+        json_dumpf(answer.json, stdout, 0);
+        putchar('\n');
+        fflush(stdout);
+    } else {
+        write_safe(stdout, buffer_text(&answer.text), answer.text.count);
+        if (!answer.ok)
+            complain(answer.error.text);
+    }
+    batch->failed |= !answer.ok || ferror(stdout);
+    answer_free(&answer);
+    return !batch->session->quit && !ferror(stdout);
+}
+
+bool batch_run(Batch *batch, const Options *options)
+{
+    interruptible = batch->session;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
+    bool all_read = options_each_command(options, execute, batch);
+    signal(SIGINT, SIG_DFL);
+    return all_read && !batch->failed;
+}
+
+void batch_free(Batch *batch)
+{
+    list_free(&batch->held[0]);
+    list_free(&batch->held[1]);
+}

@@ -1,0 +1,12 @@
+tui_sources = files(
+  'actions.c',
+  'batch.c',
+  'help.c',
+  'keymap.c',
+  'main.c',
+  'options.c',
+  'prompt.c',
+  'screen.c',
+  'terminal.c',
+  'theme.c',
+)

@@ -1,0 +1,75 @@
+/* A pane is one file behind a View. Views draw from the Scene, and ask for changes by submitting jobs. */
+#pragma once
+
+#include "core/scene/worker.h"
+#include "views/canvas.h"
+
+typedef enum {
+    PANE_SOURCE,
+    PANE_GRID,
+    PANE_BLOCK,
+    PANE_VARIABLES,
+    PANE_STACK,
+    PANE_CONSOLE,
+    PANE_OUTPUT,
+    PANE_COUNT
+} Pane;
+
+/* What a key asks of the pane that has the keyboard. */
+typedef enum {
+    GO_UP,
+    GO_DOWN,
+    GO_LEFT,
+    GO_RIGHT,
+    GO_PAGE_UP,
+    GO_PAGE_DOWN,
+    GO_HOME,
+    GO_END,
+    GO_ENTER
+} Motion;
+
+typedef struct {
+    int top, left, cursor;
+    int width, height; /* as last drawn */
+} Viewport;
+
+/* The worker's lock is held whenever a view runs. */
+typedef struct {
+    Worker *worker;
+    Scene *scene;
+    ThreadId cursor; /* the focus as the user has moved it, which the scene may be a moment behind */
+    Pane active;
+    bool maximized;
+    Viewport ports[PANE_COUNT];
+    unsigned zoom;
+    Line followed; /* the line that the source pane last jumped to */
+    uint64_t followed_stops;
+    const Source *coloured; /* whose lines `in_comment` describes */
+    LIST(bool) in_comment;
+} Ui;
+
+typedef struct {
+    const char *name; /* in keymaps */
+    void (*draw)(Ui *ui, Canvas canvas, Buffer *title);
+    void (*move)(Ui *ui, Motion motion);
+    void (*click)(Ui *ui, int x, int y); /* may be NULL */
+    /* The rows that it would fill at this width; may be NULL. */
+    int (*rows)(const Ui *ui, int width);
+} View;
+
+extern const View source_view, grid_view, block_view, variables_view, stack_view, console_view, output_view;
+extern const View *const views[PANE_COUNT];
+
+void ui_focus(Ui *ui, ThreadId thread);
+/* Keeps the thread's index if that thread lives there, else takes one that does. */
+void ui_focus_block(Ui *ui, uint64_t block);
+PRINTF(2) void ui_command(Ui *ui, const char *format, ...);
+/* Where a vertical motion takes a cursor among so many rows. */
+int motion_row(Motion motion, int row, int rows, int page);
+Ink mark_ink(const Mark *mark, bool running);
+
+void source_toggle_breakpoint(Ui *ui);
+void source_run_to_cursor(Ui *ui);
+void grid_zoom(Ui *ui, int direction);
+/* To the next or previous resident block. */
+void grid_jump(Ui *ui, int direction);
