@@ -148,15 +148,20 @@ static bool start(Live *live, Error *error)
 static bool move(Target *target, const Move *move, Outcome *outcome, Error *error)
 {
     Live *live = (Live *)target;
-    Move from_start = {.kind = MOVE_CONTINUE};
+    const Move onwards = {.kind = MOVE_CONTINUE};
     bool moved;
-    if (move->kind == MOVE_START)
-        moved = start(live, error) && machine_move(&live->machine, &from_start, outcome, error);
-    else if (bell_rings(
-                 &live->program.ended)) /* the host's side is never stopped, and may have gone meanwhile */
-        moved = machine_move(&live->machine, &from_start, outcome, error);
-    else
+    if (move->kind == MOVE_START) {
+        moved = start(live, error) && machine_move(&live->machine, &onwards, outcome, error);
+    } else {
         moved = machine_move(&live->machine, move, outcome, error);
+        /* The host's side is never stopped: once a step ends its kernel, it may be gone before the step
+         * returns. */
+        if (!moved && live->agent >= 0 && live_process_is_ending(live)) {
+            live_drop_process(live);
+            moved = machine_move(&live->machine, &onwards, outcome, error);
+            outcome->thread_exited = move->kind != MOVE_CONTINUE;
+        }
+    }
     if (!moved && !live->link.pid)
         live_end(live);
     program_flush(&live->program);

@@ -73,7 +73,7 @@ static bool trap_loops(Live *live, Error *error)
 static Resumed await_warps(Live *live, Request request, Error *error)
 {
     struct pollfd sources[] = {{live->link.socket, POLLIN, 0},
-                               {live->program.ended.ends[0], POLLIN, 0},
+                               {live->agent, POLLRDHUP, 0},
                                {live->machine.target.hooks.interrupt->ends[0], POLLIN, 0}};
     bool cut_short = false;
     if (!link_send(&live->link, request, NULL, 0, error))
@@ -84,10 +84,8 @@ static Resumed await_warps(Live *live, Request request, Error *error)
             continue;
         if (cut_short || sources[1].revents) {
             link_close(&live->link);
-            (void)fail(error, "%s: `run` starts it again",
-                       sources[1].revents ? "the program ended during the step"
-                                          : "the step is blocked inside the driver and cannot be "
-                                            "interrupted, so the program was ended");
+            (void)fail(error, "the step is blocked inside the driver and cannot be interrupted, so the "
+                              "program was ended: `run` starts it again");
             return RESUME_FAILED;
         }
         if (!trap_loops(live, error))
@@ -201,8 +199,7 @@ static Resumed report_end(Live *live, Outcome *outcome)
     return RESUME_EXITED;
 }
 
-/* The driver fails every call once the process is on its way out, a little before we can see that it is. */
-static bool process_is_ending(const Live *live)
+bool live_process_is_ending(const Live *live)
 {
     struct pollfd sources[] = {{live->agent, POLLRDHUP, 0}, {live->program.ended.ends[0], POLLIN, 0}};
     return TEMP_FAILURE_RETRY(poll(sources, COUNT(sources), 1000)) > 0;
@@ -276,7 +273,7 @@ static Resumed resume_all(Machine *machine, Outcome *outcome, Error *error)
     Resumed resumed = RESUME_REFUSED;
     while (resumed == RESUME_REFUSED) {
         resumed = await_change(live, &wait, outcome, error);
-        if (resumed == RESUME_FAILED && live->agent >= 0 && process_is_ending(live)) {
+        if (resumed == RESUME_FAILED && live->agent >= 0 && live_process_is_ending(live)) {
             live_drop_process(live);
             wait = (Wait){0};
             resumed = RESUME_REFUSED;

@@ -24,4 +24,6 @@ bool live_start_engine(Live *live, Error *error);
 void live_drop_process(Live *live);
 /* Ends everything. Returns the program's wait status. */
 int live_end(Live *live);
+/* The driver fails every call once the process is on its way out, a little before we can see that it is. */
+bool live_process_is_ending(const Live *live);
 Request live_request(RequestKind kind, Thread thread);

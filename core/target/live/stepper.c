@@ -122,18 +122,22 @@ static Resumed resume_sm(Step *step, const Warp *const *warps, size_t count, uin
     return resumed;
 }
 
-/* Changing breakpoints doubles the cost of a resume, so one stop rides on the call itself. The call needs an
- * address in any case: the padding at a function's end is never reached. */
-static uint64_t take_until(const Step *step, Numbers *stops)
+/* Changing breakpoints doubles the cost of a resume, so one stop rides on the call itself; but not one that a
+ * warp stands on, or it would stay. The call needs an address in any case: a function's padding is never
+ * reached. */
+static uint64_t take_until(const Step *step, const WarpList *warps, Numbers *stops)
 {
     EACH (stop, stops) {
         uint64_t address = *stop;
-        if (!numbers_has(&step->target->breakpoints, address)) {
+        bool taken = numbers_has(&step->target->breakpoints, address);
+        EACH (warp, warps)
+            taken |= thread_pc(warp_leader(*warp)) == address;
+        if (!taken) {
             list_remove(stops, stop);
             return address;
         }
     }
-    const Grid *grid = thread_grid(step->target->snapshot, thread_of(step, &step->focus));
+    const Grid *grid = thread_grid(step->target->snapshot, (Thread){warps->at[0], 0});
     const Function *kernel = target_code(step->target, grid->entry).function;
     return grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0);
 }
@@ -142,7 +146,7 @@ static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
 {
     Numbers planted = {0}, moved = {0};
     numbers_add_all(&planted, stops);
-    uint64_t until = take_until(step, &planted);
+    uint64_t until = take_until(step, warps, &planted);
     Resumed resumed =
         step->machine->ops->plant(step->machine, &planted, step->error) ? RESUME_STOPPED : RESUME_FAILED;
     list_sort(warps, compare_hardware);
@@ -212,7 +216,7 @@ static bool resume_some(Step *step, bool first_round)
     EACH (walker, &step->others)
         if (!walker->done && !numbers_has(&listed, warp_key(thread_of(step, walker).warp)))
             list_push(&warps, thread_of(step, walker).warp);
-    resumed = resumed && resume_listed(step, &warps, &stops);
+    resumed = resumed && (!warps.count || resume_listed(step, &warps, &stops));
     list_free(&listed);
     list_free(&stops);
     list_free(&warps);
