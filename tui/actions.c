@@ -1,5 +1,7 @@
 #include "tui/actions.h"
 
+#include "tui/player.h"
+
 static void move_in_pane(Screen *screen, int motion)
 {
     views[screen->ui.active]->move(&screen->ui, (Motion)motion);
@@ -25,18 +27,35 @@ static void zoom(Screen *screen, int direction)
     grid_zoom(&screen->ui, direction);
 }
 
+static void change_pace(Screen *screen, int direction)
+{
+    player_change_pace(&screen->ui, direction);
+}
+
 static void open_prompt(Screen *screen, int which)
 {
     prompt_open(&screen->prompt, (const char *[]){"", "print ", "input "}[which]);
 }
 
-enum { NEXT_KERNEL, TOGGLE_BREAKPOINT, RUN_TO_CURSOR, INTERRUPT, MAXIMIZE, HELP, REDRAW, SUSPEND, LEAVE };
+enum {
+    PLAY,
+    NEXT_KERNEL,
+    TOGGLE_BREAKPOINT,
+    RUN_TO_CURSOR,
+    INTERRUPT,
+    MAXIMIZE,
+    HELP,
+    REDRAW,
+    SUSPEND,
+    LEAVE
+};
 
 static void perform(Screen *screen, int what)
 {
     Ui *ui = &screen->ui;
     const Scene *scene = ui->scene;
     switch (what) {
+    case PLAY: player_toggle(ui); break;
     case NEXT_KERNEL:
         if (scene->grid)
             ui_command(ui, "cuda kernel %zu",
@@ -72,6 +91,9 @@ static const Action actions[] = {
     {"zoom-out", "more blocks to a cell", zoom, -1},
     {"toggle-breakpoint", "set or delete a breakpoint at the source cursor", perform, TOGGLE_BREAKPOINT},
     {"run-to-cursor", "step the focus thread to the source cursor", perform, RUN_TO_CURSOR},
+    {"play", "play the timeline forward; any key stops it", perform, PLAY},
+    {"faster", "play faster", change_pace, 1},
+    {"slower", "play slower", change_pace, -1},
     {"interrupt", "stop a running kernel or a long step", perform, INTERRUPT},
     {"maximize", "give this pane the whole screen, or take it back", perform, MAXIMIZE},
     {"prompt", "type a command; `help` lists them", open_prompt, 0},
@@ -89,6 +111,12 @@ const Action *action_named(const char *name)
         if (strcasecmp(actions[i].name, name) == 0)
             return &actions[i];
     return NULL;
+}
+
+bool action_keeps_playing(const char *name)
+{
+    const Action *action = name ? action_named(name) : NULL;
+    return action && (action->run == change_pace || (action->run == perform && action->argument == PLAY));
 }
 
 void action_run(Screen *screen, const char *name)

@@ -10,5 +10,7 @@ typedef struct {
 } Action;
 
 const Action *action_named(const char *name);
+/* Any other key stops the timeline from playing. */
+bool action_keeps_playing(const char *name);
 /* An action, or else a command. */
 void action_run(Screen *screen, const char *name);

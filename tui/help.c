@@ -3,7 +3,7 @@
 #include "core/commands/command.h"
 #include "tui/actions.h"
 
-typedef enum { ALWAYS, CAN_STEP, CAN_START, IS_BUSY, MANY_KERNELS } Condition;
+typedef enum { ALWAYS, CAN_STEP, CAN_START, IS_BUSY, MANY_KERNELS, CAN_PLAY, HAS_PAST } Condition;
 
 /* In the order shown. When they do not all fit, the least important go. */
 static const struct {
@@ -18,6 +18,8 @@ static const struct {
     {"next", "next", PANE_COUNT, CAN_STEP, 8},
     {"step", "step", PANE_COUNT, CAN_STEP, 5},
     {"continue", "continue", PANE_COUNT, CAN_STEP, 8},
+    {"reverse-next", "back", PANE_COUNT, HAS_PAST, 7},
+    {"play", "play", PANE_COUNT, CAN_PLAY, 5},
     {"toggle-breakpoint", "break", PANE_COUNT, CAN_STEP, 4},
     {"set step", "step reach", PANE_COUNT, CAN_STEP, 1},
     {NULL, "thread", PANE_BLOCK, ALWAYS, 7},
@@ -48,6 +50,8 @@ static bool holds(const Ui *ui, Condition condition)
     case CAN_START: return scene->can_move && !scene->grid && !running;
     case IS_BUSY: return running;
     case MANY_KERNELS: return scene->grid && scene->snapshot->grids.count > 1;
+    case CAN_PLAY: return scene->timeline.current + 1 < scene->timeline.count;
+    case HAS_PAST: return scene->timeline.count > 1 && !running;
     default: return true;
     }
 }

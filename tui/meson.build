@@ -5,6 +5,7 @@ tui_sources = files(
   'keymap.c',
   'main.c',
   'options.c',
+  'player.c',
   'prompt.c',
   'screen.c',
   'terminal.c',

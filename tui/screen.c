@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "tui/actions.h"
 #include "tui/help.h"
+#include "tui/player.h"
 
 enum { SMALLEST_WIDTH = 50, SMALLEST_HEIGHT = 12, FRAME_MS = 15 };
 
@@ -98,6 +99,8 @@ static void on_press(Screen *screen, Press press)
 {
     if (press.key == PRESS_NOTHING)
         return;
+    const char *action = keymap_action(&screen->keymap, screen->ui.active, press.key);
+    screen->ui.player.playing &= action_keeps_playing(action);
     if (screen->showing_help) {
         help_press(screen, press.key);
     } else if (press.key == PRESS_CLICK || press.key == PRESS_WHEEL_UP || press.key == PRESS_WHEEL_DOWN) {
@@ -109,7 +112,6 @@ static void on_press(Screen *screen, Press press)
         if (line)
             submit_line(screen, skip_space(line));
     } else {
-        const char *action = keymap_action(&screen->keymap, screen->ui.active, press.key);
         screen->tall_console &= press.key == ':' || screen->ui.active == PANE_CONSOLE;
         if (action)
             action_run(screen, action);
@@ -136,14 +138,14 @@ static void take_scene(Ui *ui)
 }
 
 /* Waits for a key or for news. A flood of news is shown at a steady rate. */
-static bool await_change(Screen *screen, int64_t drawn_at, bool flooded)
+static bool await_change(Screen *screen, int64_t drawn_at, bool flooded, int timeout)
 {
     Worker *worker = screen->ui.worker;
     struct pollfd sources[] = {{screen->ui.scene ? screen->terminal.descriptor : -1, POLLIN, 0},
                                {worker->news.ends[0], POLLIN, 0}};
     pthread_mutex_unlock(&worker->lock);
     if (!flooded || poll(sources, 1, (int)MAX(drawn_at + FRAME_MS - clock_ms(), 0)) == 0)
-        poll(sources, COUNT(sources), -1);
+        poll(sources, COUNT(sources), timeout);
     bell_silence(&worker->news);
     pthread_mutex_lock(&worker->lock);
     return !(sources[0].revents & (POLLHUP | POLLERR | POLLNVAL));
@@ -153,9 +155,11 @@ static void loop(Screen *screen)
 {
     Worker *worker = screen->ui.worker;
     int64_t drawn_at = 0;
+    int timeout = -1;
     pthread_mutex_lock(&worker->lock);
     while (await_change(screen, drawn_at,
-                        *worker->progress && !worker->fresh && !strcmp(worker->progress, "running")) &&
+                        *worker->progress && !worker->fresh && !strcmp(worker->progress, "running"),
+                        timeout) &&
            !fatal_signal && !worker->finished) {
         take_scene(&screen->ui);
         if (!screen->ui.scene)
@@ -166,6 +170,7 @@ static void loop(Screen *screen)
             on_press(screen, press);
         if (screen->leaving)
             break;
+        timeout = player_tick(&screen->ui);
         draw(screen);
         drawn_at = clock_ms();
     }

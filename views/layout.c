@@ -52,6 +52,8 @@ Layout layout_for(const Ui *ui, Box area, bool tall_console)
         return layout;
     }
     place_bottom(ui, &layout, &area, tall_console);
+    if (wanted_rows(ui, PANE_TIMELINE, area))
+        boxes[PANE_TIMELINE] = take_bottom(&area, wanted_rows(ui, PANE_TIMELINE, area));
     int width = area.width;
     bool three = width >= THREE_COLUMNS_FROM;
     if (three)

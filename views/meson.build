@@ -7,6 +7,7 @@ views_sources = files(
   'source_view.c',
   'stack_view.c',
   'text_views.c',
+  'timeline_view.c',
   'top_line.c',
   'variables_view.c',
   'view.c',

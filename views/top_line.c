@@ -43,7 +43,10 @@ void draw_top_line(const Ui *ui, Canvas canvas)
     Arena arena = {0};
     Parts parts = {0};
     list_push(&parts, {scene->name, INK_BAR_STRONG, 5});
-    list_push(&parts, {scene->kind, INK_BAR, 9});
+    list_push(&parts, {scene->kind, scene->timeline.in_past ? INK_BAR_ALERT : INK_BAR, 9});
+    if (ui->player.playing)
+        list_push(&parts, {arena_format(&arena, "playing %d/s", player_stops_a_second(&ui->player)),
+                           INK_BAR_STRONG, 10});
     if (*scene->device)
         list_push(&parts, {scene->device, INK_BAR, 2});
     if (*progress)

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 
 const View *const views[PANE_COUNT] = {
-    [PANE_SOURCE] = &source_view,       [PANE_GRID] = &grid_view,   [PANE_BLOCK] = &block_view,
-    [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view, [PANE_CONSOLE] = &console_view,
-    [PANE_OUTPUT] = &output_view,
+    [PANE_SOURCE] = &source_view,       [PANE_GRID] = &grid_view,     [PANE_BLOCK] = &block_view,
+    [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,   [PANE_CONSOLE] = &console_view,
+    [PANE_TIMELINE] = &timeline_view,   [PANE_OUTPUT] = &output_view,
 };
 
 void ui_focus(Ui *ui, ThreadId thread)

@@ -10,6 +10,7 @@ typedef enum {
     PANE_BLOCK,
     PANE_VARIABLES,
     PANE_STACK,
+    PANE_TIMELINE,
     PANE_CONSOLE,
     PANE_OUTPUT,
     PANE_COUNT
@@ -33,6 +34,17 @@ typedef struct {
     int width, height; /* as last drawn */
 } Viewport;
 
+typedef struct {
+    bool playing;
+    int pace; /* each step up doubles the speed */
+    int64_t due;
+} Player;
+
+static inline int player_stops_a_second(const Player *player)
+{
+    return 1 << (player->pace + 2);
+}
+
 /* The worker's lock is held whenever a view runs. */
 typedef struct {
     Worker *worker;
@@ -42,6 +54,7 @@ typedef struct {
     bool maximized;
     Viewport ports[PANE_COUNT];
     unsigned zoom;
+    Player player;
     Line followed; /* the line that the source pane last jumped to */
     uint64_t followed_stops;
     const Source *coloured; /* whose lines `in_comment` describes */
@@ -57,7 +70,8 @@ typedef struct {
     int (*rows)(const Ui *ui, int width);
 } View;
 
-extern const View source_view, grid_view, block_view, variables_view, stack_view, console_view, output_view;
+extern const View source_view, grid_view, block_view, variables_view, stack_view, timeline_view, console_view,
+    output_view;
 extern const View *const views[PANE_COUNT];
 
 void ui_focus(Ui *ui, ThreadId thread);

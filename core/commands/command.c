@@ -6,7 +6,7 @@
 #include "core/commands/answer.h"
 
 extern const Command run_commands[], breakpoint_commands[], focus_commands[], value_commands[],
-    thread_commands[], source_commands[], session_commands[];
+    thread_commands[], history_commands[], source_commands[], session_commands[];
 
 const Topic command_topics[] = {
     {"Running", run_commands},
@@ -14,6 +14,7 @@ const Topic command_topics[] = {
     {"Focus and frames", focus_commands},
     {"Values", value_commands},
     {"All threads at once", thread_commands},
+    {"History and recordings", history_commands},
     {"Source", source_commands},
     {"Session", session_commands},
     {0},

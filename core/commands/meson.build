@@ -3,6 +3,7 @@ core_sources += files(
   'breakpoint_commands.c',
   'command.c',
   'focus_commands.c',
+  'history_commands.c',
   'query.c',
   'run_commands.c',
   'session_commands.c',

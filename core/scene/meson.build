@@ -1,6 +1,7 @@
 core_sources += files(
   'map.c',
   'scene.c',
+  'timeline.c',
   'transcript.c',
   'variables.c',
   'worker.c',

@@ -99,6 +99,7 @@ Scene *scene_make(SceneMaker *maker, Session *session)
         list_push(&scene->breakpoints,
                   {breakpoint->number, line, breakpoint->enabled, breakpoint->addresses.count});
     }
+    scene_add_timeline(scene, session);
     return scene;
 }
 
@@ -112,6 +113,7 @@ void scene_free(Scene *scene)
     list_free(&scene->breakpoints);
     list_free(&scene->frames);
     list_free(&scene->variables);
+    timeline_free(&scene->timeline);
     arena_free(&scene->arena);
     free(scene);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/control/session.h"
+#include "core/scene/timeline.h"
 
 /* One source line with threads on it. Its letter and colour are the same in every pane. */
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
 
 typedef LIST(VariableRow) VariableRows;
 
-typedef struct {
+typedef struct Scene {
     const char *name, *kind, *device, *status, *launch;
     bool can_move, faulted;
     Reach reach;
@@ -68,6 +69,7 @@ typedef struct {
     uint32_t frame;
     VariableRows variables;
     const char *no_variables;
+    Timeline timeline;
     Arena arena;
 } Scene;
 
