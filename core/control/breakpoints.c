@@ -106,6 +106,8 @@ static void bind(Breakpoints *breakpoints, Breakpoint *breakpoint)
     free(breakpoint->why);
     if (breakpoint->addresses.count)
         breakpoint->why = NULL;
+    else if (first && breakpoint->spec.kind == SPEC_ANY_KERNEL)
+        breakpoint->why = formatted("%s launched no kernel that has line information", breakpoints->program);
     else if (first)
         breakpoint->why = formatted("%s has not been launched or called, so the driver has not loaded it",
                                     name_for_display(first->code.function->symbol));

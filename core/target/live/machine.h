@@ -4,6 +4,7 @@
  * How the hardware behaves, as measured:
  * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
  * barrier for a quarter of a second. It refuses a waiting warp unless the rest of its block is in the mask.
+ * - A warp that stands on the call's own `until` address stays there.
  * - A warp steps over the breakpoint under it only while it is `broken`, and any resume on its SM clears
  * that. Otherwise it traps there at once. */
 #pragma once
