@@ -6,14 +6,20 @@
 #include "core/commands/answer.h"
 
 extern const Command run_commands[], breakpoint_commands[], focus_commands[], value_commands[],
-    thread_commands[], history_commands[], source_commands[], session_commands[];
+    thread_commands[], across_commands[], which_commands[], display_commands[], memory_commands[],
+    change_commands[], history_commands[], source_commands[], session_commands[];
 
 const Topic command_topics[] = {
     {"Running", run_commands},
     {"Breakpoints", breakpoint_commands},
     {"Focus and frames", focus_commands},
     {"Values", value_commands},
+    {"Keeping values in view", display_commands},
+    {"Memory and registers", memory_commands},
+    {"Changes", change_commands},
     {"All threads at once", thread_commands},
+    {"Tables of threads", across_commands},
+    {"Finding threads", which_commands},
     {"History and recordings", history_commands},
     {"Source", source_commands},
     {"Session", session_commands},

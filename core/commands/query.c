@@ -23,6 +23,23 @@ void query_close(Query *query)
     stack_close(&query->stack);
 }
 
+Texts split_at_commas(const char *text)
+{
+    Texts parts = {0};
+    int depth = 0;
+    for (const char *at = text;; at++) {
+        if (at[0] == '\'' && at[1] && at[2] == '\'')
+            at += 2;
+        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+        if (*at && (*at != ',' || depth))
+            continue;
+        list_push(&parts, trimmed(text, (size_t)(at - text)));
+        if (!*at)
+            return parts;
+        text = at + 1;
+    }
+}
+
 bool take_format(const char **arguments, char *letter, Answer *answer)
 {
     *letter = 0;

@@ -12,5 +12,7 @@ typedef struct {
 
 bool query_open(Query *query, Session *session, const char *text, Answer *answer);
 void query_close(Query *query);
+/* At those outside any brackets. */
+Texts split_at_commas(const char *text);
 /* Takes `/x` off the front of the arguments. The letter is 0 when there is none. */
 bool take_format(const char **arguments, char *letter, Answer *answer);

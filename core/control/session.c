@@ -67,6 +67,7 @@ bool session_open(Session *session, const char *name, Error *error)
 
 void session_close(Session *session)
 {
+    inspection_free(&session->inspection);
     breakpoints_free(&session->breakpoints);
     target_close(session->target);
     sources_free(&session->sources);

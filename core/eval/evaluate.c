@@ -77,19 +77,9 @@ static bool visit_member(const Evaluation *e, const Node *node, Value *value)
                             names);
 }
 
-/* The array inside a wrapper that holds nothing else, such as cuda::std::array. */
-static Value unwrap_array(const Context *context, Value value)
-{
-    const Type *type = type_plain(value.type);
-    if (type->kind == TYPE_STRUCT && type->members.count == 1 &&
-        type_plain(type->members.at->type)->kind == TYPE_ARRAY)
-        return value_member(context, value, type->members.at);
-    return value;
-}
-
 static bool element_of(const Evaluation *e, const Node *node, Value whole, Value index, Value *value)
 {
-    whole = unwrap_array(e->context, value_referent(e->context, whole));
+    whole = value_unwrap_array(e->context, value_referent(e->context, whole));
     const Type *type = type_plain(whole.type);
     if (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)
         return COMPLAIN(node, "`%s` is not a pointer or an array", name_of(e, whole.type));

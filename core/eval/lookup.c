@@ -15,7 +15,7 @@ Variables lookup_variables(const Frame *frame)
 }
 
 /* An inner variable hides an outer one only from its declaration on. */
-static Variable *find_local(const Frame *frame, const char *name)
+Variable *lookup_local(const Frame *frame, const char *name)
 {
     Variable *undeclared = NULL;
     for (const Scope *scope = frame_scope(frame); scope; scope = scope_outer(scope)) {
@@ -30,9 +30,17 @@ static Variable *find_local(const Frame *frame, const char *name)
     return undeclared;
 }
 
+bool lookup_is_unset(const Context *context, Variable *local)
+{
+    if (local->is_parameter || local->declared_on < context->frame.line.number)
+        return false;
+    Value value = value_of_variable(context, local);
+    return value.absent || (value.in_memory && value.space == SPACE_LOCAL);
+}
+
 static bool find_object(const Context *context, Value *object)
 {
-    Variable *self = find_local(&context->frame, "this");
+    Variable *self = lookup_local(&context->frame, "this");
     if (!self || type_plain(self->type)->kind != TYPE_POINTER)
         return false;
     *object = value_element(context, value_of_variable(context, self), 0);
@@ -106,7 +114,7 @@ static bool find_enumerator(const Context *context, const char *name, Value *val
 
 bool lookup_value(const Context *context, const char *name, Value *value)
 {
-    Variable *local = find_local(&context->frame, name);
+    Variable *local = lookup_local(&context->frame, name);
     if (local)
         *value = value_of_variable(context, local);
     if (local || find_builtin(context, name, value) || find_member_of_this(context, name, value) ||
@@ -118,36 +126,40 @@ bool lookup_value(const Context *context, const char *name, Value *value)
     return false;
 }
 
+const RegisterBank register_banks[BANK_COUNT] = {
+    [BANK_GENERAL] = {"R", PLACE_REGISTER},
+    [BANK_PREDICATE] = {"P", PLACE_PREDICATE},
+    [BANK_UNIFORM] = {"UR", PLACE_UNIFORM},
+    [BANK_UNIFORM_PREDICATE] = {"UP", PLACE_UNIFORM_PREDICATE},
+};
+
+uint64_t lookup_pc(const Context *context)
+{
+    return context->frame.activation ? context->frame.pc : thread_pc(context->stack->thread);
+}
+
 bool lookup_register(const Context *context, const char *name, Value *value)
 {
-    static const struct {
-        const char *prefix;
-        PlaceClass class;
-    } banks[] = {{"UR", PLACE_UNIFORM},
-                 {"UP", PLACE_UNIFORM_PREDICATE},
-                 {"R", PLACE_REGISTER},
-                 {"P", PLACE_PREDICATE}};
     const Thread thread = context->stack->thread;
     const Type *code = type_pointer(context_arena(context), &type_void, SPACE_GENERIC);
     if (strcasecmp(name, "pc") == 0 || strcasecmp(name, "errorpc") == 0) {
-        uint64_t pc = name[2]                     ? thread.warp->error_pc
-                      : context->frame.activation ? context->frame.pc
-                                                  : thread_pc(thread);
+        uint64_t pc = name[2] ? thread.warp->error_pc : lookup_pc(context);
         *value = pc ? value_of_integer(context, code, pc) : value_absent(code, "the warp has not faulted");
         return true;
     }
-    for (size_t i = 0; i < COUNT(banks); i++) {
-        size_t length = strlen(banks[i].prefix);
+    for (size_t i = 0; i < BANK_COUNT; i++) {
+        size_t length = strlen(register_banks[i].prefix);
         const char *digits = name + length;
         uint64_t number;
         uint32_t word;
-        if (strncasecmp(name, banks[i].prefix, length) != 0 || !take_number(&digits, &number) || *digits ||
-            number >= MOST_REGISTERS)
+        if (strncasecmp(name, register_banks[i].prefix, length) != 0 || !take_number(&digits, &number) ||
+            *digits || number >= MOST_REGISTERS)
             continue;
-        Absence absent = stack_read_place(context->stack, &context->frame,
-                                          place_of(banks[i].class, (uint32_t)number), &word);
+        Place place = place_of(register_banks[i].class, (uint32_t)number);
+        Absence absent = stack_read_place(context->stack, &context->frame, place, &word);
         *value =
             absent ? value_absent(&type_unsigned, absent) : value_of_integer(context, &type_unsigned, word);
+        value->place = place;
         return true;
     }
     return false;

@@ -122,10 +122,17 @@ static Absence cfa_of(Stack *stack, uint32_t wanted, uint64_t *cfa)
     return stack->activations.at[wanted]->cfa_absent;
 }
 
+/* Where a frame's 32 bits are just now. */
+typedef struct {
+    enum { HOME_REGISTER, HOME_LOCAL, HOME_COMPUTED } kind;
+    Bank bank;
+    uint64_t at; /* a register's number, an address in local memory, or the value itself */
+} Home;
+
 /* Goes inwards until some callee has saved the register, or lost it, or it is the thread's own. */
-static Absence read_register(Stack *stack, uint32_t activation, Bank bank, uint32_t number, uint32_t *word)
+static Absence locate_register(Stack *stack, uint32_t activation, Bank bank, uint32_t number, Home *home)
 {
-    *word = 0;
+    *home = (Home){HOME_COMPUTED, bank, 0};
     if (bank == BANK_GENERAL && number == REGISTER_ZERO)
         return NULL;
     while (number < MOST_REGISTERS && activation--) {
@@ -135,25 +142,38 @@ static Absence read_register(Stack *stack, uint32_t activation, Bank bank, uint3
         Rule rule = rules->general[number];
         if (bank != BANK_GENERAL)
             rule.kind = bank == BANK_UNIFORM && rules->uniform_kept[number] ? RULE_SAME : RULE_LOST;
-        bool is_stack_pointer = bank == BANK_GENERAL && number == STACK_POINTER;
-        if (rule.kind == RULE_SAME && !is_stack_pointer)
+        if (bank == BANK_GENERAL && number == STACK_POINTER)
+            return cfa_of(stack, activation, &home->at);
+        if (rule.kind == RULE_SAME)
             continue;
-        uint64_t cfa;
-        Absence absent =
-            rule.kind == RULE_LOST && !is_stack_pointer ? overwritten : cfa_of(stack, activation, &cfa);
-        if (absent)
-            return absent;
-        *word = (uint32_t)cfa;
-        return is_stack_pointer ? NULL
-                                : target_read(stack->target, stack->thread, SPACE_LOCAL,
-                                              cfa + (uint64_t)rule.offset, word, 4);
+        Absence absent = rule.kind == RULE_LOST ? overwritten : cfa_of(stack, activation, &home->at);
+        *home = (Home){HOME_LOCAL, bank, home->at + (uint64_t)rule.offset};
+        return absent;
     }
-    const Registers *registers;
-    Absence absent = stack_bank(stack, bank, &registers);
-    if (absent || number >= registers->count)
-        return absent ? absent : "the thread has no such register";
-    *word = registers->at[number];
+    *home = (Home){HOME_REGISTER, bank, number};
     return NULL;
+}
+
+static Absence read_home(Stack *stack, Home home, uint32_t *word)
+{
+    const Registers *registers;
+    *word = home.kind == HOME_COMPUTED ? (uint32_t)home.at : 0;
+    if (home.kind != HOME_REGISTER)
+        return home.kind == HOME_LOCAL
+                   ? target_read(stack->target, stack->thread, SPACE_LOCAL, home.at, word, 4)
+                   : NULL;
+    Absence absent = stack_bank(stack, home.bank, &registers);
+    if (absent || home.at >= registers->count)
+        return absent ? absent : "the thread has no such register";
+    *word = registers->at[home.at];
+    return NULL;
+}
+
+static Absence read_register(Stack *stack, uint32_t activation, Bank bank, uint32_t number, uint32_t *word)
+{
+    Home home;
+    Absence absent = locate_register(stack, activation, bank, number, &home);
+    return absent ? absent : read_home(stack, home, word);
 }
 
 Absence stack_cfa(Stack *stack, const Frame *frame, uint64_t *cfa)
@@ -161,29 +181,64 @@ Absence stack_cfa(Stack *stack, const Frame *frame, uint64_t *cfa)
     return cfa_of(stack, frame->activation, cfa);
 }
 
-Absence stack_read_place(Stack *stack, const Frame *frame, Place place, uint32_t *word)
+Place place_whole(Place place)
+{
+    if (place_class(place) != PLACE_HALF && place_class(place) != PLACE_UNIFORM_HALF)
+        return place;
+    return place_of(place_class(place) == PLACE_HALF ? PLACE_REGISTER : PLACE_UNIFORM,
+                    place_number(place) / 2);
+}
+
+static Absence locate_place(Stack *stack, uint32_t activation, Place place, Home *home)
 {
     uint32_t number = place_number(place), base = 0;
-    Absence absent;
+    Absence absent = NULL;
     switch (place_class(place)) {
-    case PLACE_REGISTER: return read_register(stack, frame->activation, BANK_GENERAL, number, word);
-    case PLACE_UNIFORM: return read_register(stack, frame->activation, BANK_UNIFORM, number, word);
-    case PLACE_PREDICATE: return read_register(stack, frame->activation, BANK_PREDICATE, number, word);
+    case PLACE_REGISTER: return locate_register(stack, activation, BANK_GENERAL, number, home);
+    case PLACE_UNIFORM: return locate_register(stack, activation, BANK_UNIFORM, number, home);
+    case PLACE_PREDICATE: return locate_register(stack, activation, BANK_PREDICATE, number, home);
     case PLACE_UNIFORM_PREDICATE:
-        return read_register(stack, frame->activation, BANK_UNIFORM_PREDICATE, number, word);
-    case PLACE_HALF:
-    case PLACE_UNIFORM_HALF:
-        absent =
-            read_register(stack, frame->activation,
-                          place_class(place) == PLACE_HALF ? BANK_GENERAL : BANK_UNIFORM, number / 2, word);
-        *word = *word >> (number % 2 * 16) & 0xffff;
-        return absent;
+        return locate_register(stack, activation, BANK_UNIFORM_PREDICATE, number, home);
     case PLACE_SPILL:
-        absent = read_register(stack, frame->activation, BANK_GENERAL, number >> 16, &base);
-        return absent ? absent
-                      : target_read(stack->target, stack->thread, SPACE_LOCAL, base + (number & 0xffff), word,
-                                    4);
-    case PLACE_LOCAL: return target_read(stack->target, stack->thread, SPACE_LOCAL, number, word, 4);
-    default: return "it is in a kind of register that warpsight does not know";
+        absent = read_register(stack, activation, BANK_GENERAL, number >> 16, &base);
+        number = base + (number & 0xffff);
+        break;
+    case PLACE_LOCAL: break;
+    default: absent = "it is in a kind of register that warpsight does not know";
     }
+    *home = (Home){.kind = HOME_LOCAL, .at = number};
+    return absent;
+}
+
+static unsigned half_shift(Place place)
+{
+    return place_number(place) % 2 * 16;
+}
+
+Absence stack_read_place(Stack *stack, const Frame *frame, Place place, uint32_t *word)
+{
+    Home home;
+    Absence absent = locate_place(stack, frame->activation, place_whole(place), &home);
+    *word = 0;
+    absent = absent ? absent : read_home(stack, home, word);
+    if (place != place_whole(place))
+        *word = *word >> half_shift(place) & 0xffff;
+    return absent;
+}
+
+Absence stack_write_place(Stack *stack, const Frame *frame, Place place, uint32_t word)
+{
+    Target *target = stack->target;
+    Home home;
+    uint32_t old = 0;
+    Absence absent = locate_place(stack, frame->activation, place_whole(place), &home);
+    absent = absent ? absent : read_home(stack, home, &old);
+    if (absent || home.kind == HOME_COMPUTED)
+        return absent ? absent : "its value follows from others, and is kept nowhere";
+    if (place != place_whole(place))
+        word = (old & ~(0xffffu << half_shift(place))) | (word & 0xffff) << half_shift(place);
+    if (home.kind == HOME_LOCAL)
+        return target->ops->write_memory(target, stack->thread, SPACE_LOCAL, home.at, &word, sizeof word);
+    stack->banks[home.bank] = NULL;
+    return target->ops->write_register(target, stack->thread, home.bank, (uint32_t)home.at, word);
 }

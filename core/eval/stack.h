@@ -38,5 +38,9 @@ Absence stack_bank(Stack *stack, Bank bank, const Registers **registers);
 /* The instruction at which the frame's registers are to be interpreted. */
 Code stack_code(Stack *stack, const Frame *frame);
 Absence stack_read_place(Stack *stack, const Frame *frame, Place place, uint32_t *word);
+/* Wherever the frame will find it when it runs again. The target must be one that can be written. */
+Absence stack_write_place(Stack *stack, const Frame *frame, Place place, uint32_t word);
+/* The register that a half belongs to; any other place as it is. */
+Place place_whole(Place place);
 /* The canonical frame address, in local memory. */
 Absence stack_cfa(Stack *stack, const Frame *frame, uint64_t *cfa);

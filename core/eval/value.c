@@ -160,9 +160,13 @@ Value value_member(const Context *context, Value whole, const Member *member)
     memcpy(&bits, storage.bytes, size);
     unsigned spare = 128 - member->bits;
     bits = bits >> member->first_bit << spare;
-    return value_of_integer(context, member->type,
-                            type_plain(member->type)->is_signed ? (Wide)bits >> spare
-                                                                : (Wide)(bits >> spare));
+    Value field =
+        value_of_integer(context, member->type,
+                         type_plain(member->type)->is_signed ? (Wide)bits >> spare : (Wide)(bits >> spare));
+    field.field = storage.in_memory ? member : NULL;
+    field.space = storage.space;
+    field.address = storage.address;
+    return field;
 }
 
 Value value_element(const Context *context, Value whole, int64_t index)
@@ -174,6 +178,15 @@ Value value_element(const Context *context, Value whole, int64_t index)
     whole = value_load(context, whole);
     return whole.absent ? value_absent(type->target, whole.absent)
                         : value_at(type->target, type->space, (uint64_t)value_integer(whole) + offset);
+}
+
+Value value_unwrap_array(const Context *context, Value value)
+{
+    const Type *type = type_plain(value.type);
+    if (type->kind == TYPE_STRUCT && type->members.count == 1 &&
+        type_plain(type->members.at->type)->kind == TYPE_ARRAY)
+        return value_member(context, value, type->members.at);
+    return value;
 }
 
 bool value_find_member(const Context *context, Value whole, const char *name, Value *found)

@@ -13,6 +13,8 @@ typedef struct {
     uint64_t address;
     const uint8_t *bytes; /* NULL until a value in memory is loaded */
     Variable *variable;   /* when it is a whole variable that lives in registers */
+    Place place;          /* when it is a register, such as $R4 */
+    const Member *field;  /* when it is a bit-field, whose storage is at `address` */
 } Value;
 
 /* Values live in the stack's arena. */
@@ -44,5 +46,7 @@ double value_real(Value value);
 Value value_member(const Context *context, Value whole, const Member *member);
 /* Of an array, or from a pointer. */
 Value value_element(const Context *context, Value whole, int64_t index);
+/* The array inside a wrapper that holds nothing else, such as cuda::std::array; any other value as it is. */
+Value value_unwrap_array(const Context *context, Value value);
 /* Also finds the members of bases and of anonymous structs and unions. */
 bool value_find_member(const Context *context, Value whole, const char *name, Value *found);

@@ -1,0 +1,6 @@
+/* gdb's `x`. */
+#pragma once
+
+#include "core/commands/command.h"
+
+CommandFunction examine;
