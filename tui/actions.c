@@ -1,6 +1,7 @@
 #include "tui/actions.h"
 
 #include "tui/player.h"
+#include "tui/value_actions.h"
 
 static void move_in_pane(Screen *screen, int motion)
 {
@@ -12,7 +13,7 @@ static void cycle_pane(Screen *screen, int direction)
     Ui *ui = &screen->ui;
     for (int tries = 0; tries < PANE_COUNT; tries++) {
         ui->active = (Pane)(((int)ui->active + direction + PANE_COUNT) % PANE_COUNT);
-        if (ui->maximized || screen->layout.boxes[ui->active].width)
+        if (ui->maximized ? pane_is_open(ui, ui->active) : screen->layout.boxes[ui->active].width > 0)
             break;
     }
 }
@@ -34,11 +35,13 @@ static void change_pace(Screen *screen, int direction)
 
 static void open_prompt(Screen *screen, int which)
 {
-    prompt_open(&screen->prompt, (const char *[]){"", "print ", "input "}[which]);
+    prompt_open(&screen->prompt, (const char *[]){"", "print ", "input ", "colour ", "which ", "display ",
+                                                  "access ", "table export "}[which]);
 }
 
 enum {
     PLAY,
+    TILE,
     NEXT_KERNEL,
     TOGGLE_BREAKPOINT,
     RUN_TO_CURSOR,
@@ -56,6 +59,7 @@ static void perform(Screen *screen, int what)
     const Scene *scene = ui->scene;
     switch (what) {
     case PLAY: player_toggle(ui); break;
+    case TILE: ui->as_tile = !ui->as_tile; break;
     case NEXT_KERNEL:
         if (scene->grid)
             ui_command(ui, "cuda kernel %zu",
@@ -81,7 +85,7 @@ static const Action actions[] = {
     {"page-down", "a page down", move_in_pane, GO_PAGE_DOWN},
     {"move-home", "to the first row, lane or block", move_in_pane, GO_HOME},
     {"move-end", "to the last", move_in_pane, GO_END},
-    {"enter", "open or print a variable; run to a source line", move_in_pane, GO_ENTER},
+    {"enter", "open a variable; run to a line or a block; sort; list or matrix", move_in_pane, GO_ENTER},
     {"next-pane", "give the keyboard to the next pane", cycle_pane, 1},
     {"previous-pane", "to the previous one", cycle_pane, -1},
     {"next-block", "focus on the next resident block", jump_block, 1},
@@ -99,6 +103,17 @@ static const Action actions[] = {
     {"prompt", "type a command; `help` lists them", open_prompt, 0},
     {"prompt-print", "type an expression to print", open_prompt, 1},
     {"prompt-input", "type a line for the program to read", open_prompt, 2},
+    {"colour-value", "colour the map by the selected variable, or by line again", act_on_value, VALUE_COLOUR},
+    {"prompt-colour", "colour it by any expression", open_prompt, 3},
+    {"toggle-tile", "lay the block out by threadIdx.x and .y, or by warp again", perform, TILE},
+    {"tabulate", "show a value in a table of threads, or add it to the table", act_on_value, VALUE_TABULATE},
+    {"prompt-which", "mark the threads where a condition is true", open_prompt, 4},
+    {"prompt-display", "add an expression to the variables", open_prompt, 5},
+    {"show-memory", "show what a pointer or an array holds", act_on_value, VALUE_MEMORY},
+    {"prompt-access", "show an access's addresses, bank conflicts and sectors", open_prompt, 6},
+    {"prompt-export", "write the table as CSV", open_prompt, 7},
+    {"edit-value", "set the selected variable", act_on_value, VALUE_EDIT},
+    {"remove-value", "remove the selected display or column", act_on_value, VALUE_REMOVE},
     {"show-help", "show this page", perform, HELP},
     {"redraw", "repaint the screen", perform, REDRAW},
     {"suspend", "go to the shell; `fg` returns", perform, SUSPEND},

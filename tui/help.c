@@ -3,7 +3,20 @@
 #include "core/commands/command.h"
 #include "tui/actions.h"
 
-typedef enum { ALWAYS, CAN_STEP, CAN_START, IS_BUSY, MANY_KERNELS, CAN_PLAY, HAS_PAST } Condition;
+typedef enum {
+    ALWAYS,
+    CAN_STEP,
+    CAN_START,
+    IS_BUSY,
+    MANY_KERNELS,
+    CAN_PLAY,
+    HAS_PAST,
+    HAS_KERNEL,
+    HAS_MARKED,
+    HAS_PANEL,
+    IS_2D,
+    BLOCK_AHEAD
+} Condition;
 
 /* In the order shown. When they do not all fit, the least important go. */
 static const struct {
@@ -30,6 +43,23 @@ static const struct {
     {NULL, "cursor", PANE_SOURCE, ALWAYS, 3},
     {"enter", "run to here", PANE_SOURCE, CAN_STEP, 6},
     {"enter", "open", PANE_VARIABLES, ALWAYS, 7},
+    {"enter", "run to this block", PANE_GRID, BLOCK_AHEAD, 8},
+    {"enter", "run to this block", PANE_BLOCK, BLOCK_AHEAD, 8},
+    {"colour-value", "colour", PANE_VARIABLES, HAS_KERNEL, 7},
+    {"colour-value", "colour", PANE_BLOCK, HAS_KERNEL, 3},
+    {"toggle-tile", "tile", PANE_BLOCK, IS_2D, 3},
+    {"prompt-which", "which", PANE_BLOCK, HAS_KERNEL, 1},
+    {"tabulate", "table", PANE_VARIABLES, HAS_KERNEL, 6},
+    {"show-memory", "memory", PANE_VARIABLES, HAS_KERNEL, 4},
+    {"prompt-display", "display", PANE_VARIABLES, HAS_KERNEL, 3},
+    {"edit-value", "set", PANE_VARIABLES, CAN_STEP, 2},
+    {"enter", "sort", PANE_TABLE, ALWAYS, 8},
+    {"tabulate", "add", PANE_TABLE, ALWAYS, 6},
+    {"remove-value", "remove", PANE_TABLE, ALWAYS, 3},
+    {"prompt-export", "export", PANE_TABLE, ALWAYS, 7},
+    {"enter", "list or matrix", PANE_MEMORY, ALWAYS, 7},
+    {"match next", "next match", PANE_COUNT, HAS_MARKED, 7},
+    {"hide", "close", PANE_COUNT, HAS_PANEL, 7},
     {NULL, "frame", PANE_STACK, ALWAYS, 7},
     {NULL, "scroll", PANE_CONSOLE, ALWAYS, 7},
     {"prompt-input", "type input", PANE_OUTPUT, ALWAYS, 7},
@@ -52,6 +82,11 @@ static bool holds(const Ui *ui, Condition condition)
     case MANY_KERNELS: return scene->grid && scene->snapshot->grids.count > 1;
     case CAN_PLAY: return scene->timeline.current + 1 < scene->timeline.count;
     case HAS_PAST: return scene->timeline.count > 1 && !running;
+    case HAS_KERNEL: return scene->grid && !running;
+    case HAS_MARKED: return scene->marked.text && !running;
+    case HAS_PANEL: return scene->panels.which != PANEL_NONE;
+    case IS_2D: return scene->grid && scene->grid->threads.y > 1;
+    case BLOCK_AHEAD: return grid_block_is_ahead(ui) && !running;
     default: return true;
     }
 }
@@ -131,6 +166,10 @@ static int draw_legend(Canvas canvas, int y)
         {"-", INK_DIM, "a block that has finished; ? when the driver leaves it open"},
         {"●", INK_BREAKPOINT, "a breakpoint; ○ disabled; ◌ not bound (see `info breakpoints`)"},
         {"*", INK_CHANGED, "a value that the last step changed"},
+        {"◆", INK_FOUND, "a thread that `which` has marked, or a block with one"},
+        {"7", INK_HEAT + 7, "coloured by value: 0 is lowest, or a category in the legend"},
+        {"!", INK_ALARM, "NaN; + and - are Inf; ? has no value"},
+        {"tx", INK_SPREAD, "threadIdx.x, in a variable's spread over the block or warp"},
     };
     canvas_text(canvas, 1, y++, INK_BOLD, "The map");
     for (size_t i = 0; i < COUNT(legend); i++) {

@@ -10,4 +10,5 @@ tui_sources = files(
   'screen.c',
   'terminal.c',
   'theme.c',
+  'value_actions.c',
 )

@@ -48,7 +48,10 @@ static void draw(Screen *screen)
             screen->layout = layout_for(ui, middle, screen->tall_console);
             if (!screen->layout.boxes[ui->active].width)
                 ui->active = PANE_BLOCK;
+            if (!screen->layout.boxes[PANE_VARIABLES].width)
+                ui->sight.variables = 0;
             draw_panes(ui, &screen->layout, canvas);
+            worker_look(ui->worker, ui->sight);
         }
         if (screen->prompt.open)
             cursor = prompt_draw(&screen->prompt, bottom);
@@ -118,6 +121,16 @@ static void on_press(Screen *screen, Press press)
     }
 }
 
+/* A table or a memory pane takes the keyboard when it is asked for, unless that was from the variables. */
+static void meet_panel(Ui *ui, const Scene *scene)
+{
+    Pane pane = panel_pane(scene);
+    if (pane == PANE_MEMORY)
+        ui->ports[pane].top = ui->ports[pane].left = 0;
+    if ((pane == PANE_TABLE || pane == PANE_MEMORY) && (ui->active != PANE_VARIABLES || ui->maximized))
+        ui->active = pane;
+}
+
 static void take_scene(Ui *ui)
 {
     Worker *worker = ui->worker;
@@ -132,9 +145,15 @@ static void take_scene(Ui *ui)
         ui->cursor = scene->focus;
     if (!same_grid)
         ui->zoom = 0;
+    if (scene->panels.opened != (old ? old->panels.opened : 0))
+        meet_panel(ui, scene);
     scene_free(ui->scene);
     ui->scene = worker->fresh;
     worker->fresh = NULL;
+    if (!pane_is_open(ui, ui->active)) {
+        ui->active = PANE_BLOCK;
+        ui->maximized = false;
+    }
 }
 
 /* Waits for a key or for news. A flood of news is shown at a steady rate. */

@@ -132,9 +132,11 @@ Canvas terminal_canvas(Terminal *terminal)
 
 static wchar_t plain_ascii(int32_t character)
 {
-    static const wchar_t fancy[] = L"─│┌┐└┘├┤┬┴┼▸▾●○◌█▓·…←↑↓→";
+    static const wchar_t fancy[] = L"─│┌┐└┘├┤┬┴┼▸▾●○◌█▓·…←↑↓→▁▂▃▄▅▆▇◆×≈≠";
     const wchar_t *found = wcschr(fancy, (wchar_t)character);
-    return character < 0x80 ? (wchar_t)character : found ? L"-|+++++++++>v*oo@#.~<^v>"[found - fancy] : L'?';
+    return character < 0x80 ? (wchar_t)character
+           : found          ? L"-|+++++++++>v*oo@#.~<^v>_.:-=+#*x~!"[found - fancy]
+                            : L'?';
 }
 
 static void show_cell(const Terminal *terminal, const Cell *cell, int columns, int x, int y)

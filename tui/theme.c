@@ -34,11 +34,21 @@ static const Style styles[INK_MARK] = {
     [INK_STRING] = {{136, DEFAULT}, {COLOR_YELLOW, DEFAULT}, 0, 0},
     [INK_COMMENT] = {{102, DEFAULT}, {COLOR_BLUE, DEFAULT}, 0, 0},
     [INK_BREAKPOINT] = {{196, DEFAULT}, {COLOR_RED, DEFAULT}, A_BOLD, 0},
+    [INK_SPREAD] = {{72, DEFAULT}, {COLOR_GREEN, DEFAULT}, 0, 0},
+    [INK_ALARM] = {{231, 160}, {COLOR_WHITE, COLOR_RED}, A_BOLD, A_REVERSE},
+    [INK_FOUND] = {{231, 199}, {COLOR_WHITE, COLOR_MAGENTA}, A_BOLD, A_REVERSE},
 };
 
 static const short rich_marks[MARK_COLOURS] = {39, 214, 77, 205, 141, 44, 203, 184};
 static const short basic_marks[] = {COLOR_CYAN,    COLOR_YELLOW, COLOR_GREEN,
                                     COLOR_MAGENTA, COLOR_RED,    COLOR_WHITE};
+/* From dark violet to bright yellow, so that the order shows without telling hues apart. */
+static const Colours rich_heat[HEAT_COLOURS] = {{252, 54}, {252, 61}, {231, 31}, {16, 37},
+                                                {16, 72},  {16, 113}, {16, 149}, {16, 226}};
+static const Colours basic_heat[] = {{COLOR_WHITE, COLOR_BLUE},
+                                     {COLOR_BLACK, COLOR_CYAN},
+                                     {COLOR_BLACK, COLOR_GREEN},
+                                     {COLOR_BLACK, COLOR_YELLOW}};
 static const short rich_shades[SHADE_COUNT] = {DEFAULT, 17, 238};
 
 static Look looks[INK_COUNT][SHADE_COUNT];
@@ -47,6 +57,9 @@ static Style style_of(Ink ink)
 {
     if (ink < INK_MARK)
         return styles[ink];
+    if (ink >= INK_HEAT)
+        return (Style){rich_heat[ink - INK_HEAT],
+                       basic_heat[(ink - INK_HEAT) * COUNT(basic_heat) / HEAT_COLOURS], 0, 0};
     unsigned index = (ink - INK_MARK) % MARK_COLOURS;
     short rich = rich_marks[index], basic = basic_marks[index % COUNT(basic_marks)];
     if (ink >= INK_MARK_TEXT)

@@ -3,7 +3,7 @@
 
 #include "core/base/bytes.h"
 
-enum { MARK_COLOURS = 8 };
+enum { MARK_COLOURS = 8, HEAT_COLOURS = 8 };
 
 /* What a cell is for. The theme decides how that looks. */
 typedef enum {
@@ -27,9 +27,13 @@ typedef enum {
     INK_STRING,
     INK_COMMENT,
     INK_BREAKPOINT,
+    INK_SPREAD,
+    INK_ALARM,                               /* NaN or Inf in a map */
+    INK_FOUND,                               /* a thread that `which` has marked */
     INK_MARK,                                /* a line's colour as the background */
     INK_MARK_TEXT = INK_MARK + MARK_COLOURS, /* and as the letter's */
-    INK_COUNT = INK_MARK_TEXT + MARK_COLOURS,
+    INK_HEAT = INK_MARK_TEXT + MARK_COLOURS, /* from cold to hot */
+    INK_COUNT = INK_HEAT + HEAT_COLOURS,
 } Ink;
 
 typedef enum { SHADE_NONE, SHADE_FOCUS_LINE, SHADE_CURSOR, SHADE_COUNT } Shade;

@@ -103,8 +103,9 @@ static const struct {
     [BLOCK_NOT_RECORDED] = {U'?', "not kept"},
 };
 
-/* For each visible cell: 0 if no block is resident, else 1 + its mark, or NO_MARK. */
-static uint32_t *bin_blocks(const Scene *scene, const Sheet *sheet, Spot corner)
+/* For each visible cell: 0 if no block is resident, else 1 + its mark, or NO_MARK. Sets `found` where one
+ * has a marked thread. */
+static uint32_t *bin_blocks(const Scene *scene, const Sheet *sheet, Spot corner, bool *found)
 {
     uint32_t *cells = allocate((size_t)sheet->visible_columns * (size_t)sheet->visible_rows, sizeof *cells);
     EACH (block, &scene->blocks) {
@@ -115,6 +116,7 @@ static uint32_t *bin_blocks(const Scene *scene, const Sheet *sheet, Spot corner)
         uint32_t *cell = &cells[row * (uint64_t)sheet->visible_columns + column],
                  own = block->mark == NO_MARK ? NO_MARK : block->mark + 1;
         *cell = !*cell || *cell == own ? own : NO_MARK;
+        found[cell - cells] |= block->marked;
     }
     return cells;
 }
@@ -152,7 +154,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         return;
     Sheet sheet = sheet_of(ui, canvas.width, canvas.height);
     Spot corner = corner_of(ui, &sheet), cursor = spot_of(&sheet, ui->cursor.block);
-    uint32_t *cells = bin_blocks(scene, &sheet, corner);
+    bool *found = allocate((size_t)sheet.visible_columns * (size_t)sheet.visible_rows, sizeof *found);
+    uint32_t *cells = bin_blocks(scene, &sheet, corner, found);
     unsigned used = 0;
     for (int i = 0; i < sheet.visible_rows * sheet.visible_columns; i++) {
         int column = i % sheet.visible_columns, y = i / sheet.visible_columns,
@@ -169,6 +172,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                    mark       ? mark_ink(mark, true)
                    : cells[i] ? INK_NAME
                               : INK_DIM);
+        if (found[i])
+            canvas_put(canvas, x, y, U'◆', INK_FOUND);
         if (spot.column != cursor.column || spot.row != cursor.row)
             continue;
         if (sheet.cell_width == 1) {
@@ -179,6 +184,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         }
     }
     free(cells);
+    free(found);
     draw_title(scene, &sheet, title);
     draw_legend(scene, &sheet, canvas, used);
 }
@@ -214,7 +220,10 @@ static void move(Ui *ui, Motion motion)
     case GO_PAGE_DOWN: spot.row = MIN(spot.row + page, sheet.rows - 1); break;
     case GO_HOME: spot = (Spot){0}; break;
     case GO_END: spot = spot_of(&sheet, sheet.blocks - 1); break;
-    case GO_ENTER: ui->active = PANE_BLOCK; return;
+    case GO_ENTER:
+        ui->active = PANE_BLOCK;
+        grid_await_block(ui);
+        return;
     }
     go_to(ui, &sheet, spot);
 }
@@ -227,6 +236,21 @@ static void click(Ui *ui, int x, int y)
     Spot corner = corner_of(ui, &sheet);
     if (x / sheet.cell_width < sheet.visible_columns && y < sheet.visible_rows)
         go_to(ui, &sheet, (Spot){corner.column + (uint64_t)(x / sheet.cell_width), corner.row + (uint64_t)y});
+}
+
+bool grid_block_is_ahead(const Ui *ui)
+{
+    const Scene *scene = ui->scene;
+    if (!scene->grid || !scene->can_move || snapshot_block_warps(scene->snapshot, ui->cursor).count)
+        return false;
+    BlockState state = snapshot_absent_block(scene->snapshot, scene->grid, ui->cursor.block);
+    return state == BLOCK_NOT_STARTED || state == BLOCK_AWAY;
+}
+
+void grid_await_block(Ui *ui)
+{
+    if (grid_block_is_ahead(ui))
+        ui_command(ui, "await block");
 }
 
 void grid_zoom(Ui *ui, int direction)

@@ -57,7 +57,10 @@ Layout layout_for(const Ui *ui, Box area, bool tall_console)
     int width = area.width;
     bool three = width >= THREE_COLUMNS_FROM;
     if (three)
-        boxes[PANE_VARIABLES] = take_right(&area, CLAMP(width * 2 / 7, 30, 60));
+        boxes[PANE_VARIABLES] = take_right(&area, CLAMP(width * 5 / 16, 30, 66));
+    Pane panel = panel_pane(ui->scene);
+    if (panel != PANE_COUNT)
+        boxes[panel] = take_bottom(&area, CLAMP(wanted_rows(ui, panel, area), 2, area.height * 2 / 5));
     boxes[PANE_BLOCK] = take_right(&area, width >= WIDE_FROM ? WIDE_MAP_COLUMNS : MAP_COLUMNS);
     if (!three)
         boxes[PANE_VARIABLES] = take_bottom(&area, area.height * 2 / 5 + 1);
@@ -75,6 +78,15 @@ Layout layout_for(const Ui *ui, Box area, bool tall_console)
     return layout;
 }
 
+static void draw_note(Canvas border, int title_end, const char *note)
+{
+    if (title_end + text_columns(note) + 3 > border.width && strrchr(note, ','))
+        note = strrchr(note, ',') + strlen(", ");
+    int x = border.width - text_columns(note) - 2;
+    if (*note && x > title_end)
+        canvas_print(border, x, 0, INK_DIM, " %s ", note);
+}
+
 void draw_panes(Ui *ui, const Layout *layout, Canvas canvas)
 {
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
@@ -88,10 +100,13 @@ void draw_panes(Ui *ui, const Layout *layout, Canvas canvas)
             continue;
         ui->ports[pane].width = inside.width;
         ui->ports[pane].height = inside.height;
+        ui->ports[pane].note[0] = '\0';
         views[pane]->draw(ui, inside, &title);
         bool active = pane == ui->active;
-        canvas_print(canvas_part(canvas, (Box){box.x + 1, box.y, box.width - 2, 1}), 0, 0,
-                     active ? INK_ACTIVE_TITLE : INK_TITLE, " %s ", buffer_text(&title));
+        Canvas border = canvas_part(canvas, (Box){box.x + 1, box.y, box.width - 2, 1});
+        int end =
+            canvas_print(border, 0, 0, active ? INK_ACTIVE_TITLE : INK_TITLE, " %s ", buffer_text(&title));
+        draw_note(border, end, ui->ports[pane].note);
         list_free(&title);
     }
 }

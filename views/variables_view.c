@@ -8,22 +8,66 @@ static int row_count(const Ui *ui)
     return (int)ui->scene->variables.count;
 }
 
+/* A long display has its row to itself, and does not push every value aside. */
 static int value_column(const Scene *scene, int width)
 {
     int widest = 0;
     EACH (row, &scene->variables)
-        widest = MAX(widest, (int)row->depth * INDENT + text_columns(row->name));
-    return MIN(widest + 3, width / 2);
+        widest = MAX(widest, row->display ? 0 : (int)row->depth * INDENT + text_columns(row->name));
+    return MIN(widest + 3, width / 3 + 1);
+}
+
+/* The parts of a spread give way, least telling first, until it fits. Returns its first column. */
+static int draw_spread(const Spread *spread, Canvas canvas, int y, int room)
+{
+    struct {
+        const char *text;
+        Ink ink;
+    } parts[] = {{spread->plot, INK_SPREAD},
+                 {spread->text, spread->kind == SPREAD_SAME ? INK_DIM : INK_SPREAD},
+                 {spread->missing, INK_DIM},
+                 {spread->alarm, INK_ERROR}};
+    int columns = 0;
+    for (size_t i = 0; i < COUNT(parts); i++)
+        columns += *parts[i].text ? text_columns(parts[i].text) + 1 : 0;
+    if (columns > room && spread->kind == SPREAD_SAME && columns == text_columns(spread->text) + 1)
+        columns = text_columns(parts[1].text = "same") + 1;
+    /* With no room for the range, the plot alone still says that the values differ. */
+    bool plot_alone = columns - text_columns(spread->plot) - 1 > room;
+    const size_t order[] = {plot_alone ? 1 : 0, plot_alone ? 0 : 1, 2};
+    for (size_t i = 0; i < COUNT(order) && columns > room; i++) {
+        columns -= *parts[order[i]].text ? text_columns(parts[order[i]].text) + 1 : 0;
+        parts[order[i]].text = "";
+    }
+    if (!columns && spread->kind != SPREAD_SAME && room >= 2)
+        columns = text_columns(parts[1].text = "≠") + 1;
+    int x = canvas.width - columns;
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (*parts[i].text)
+            x = canvas_text(canvas, x + 1, y, parts[i].ink, parts[i].text);
+    return canvas.width - columns;
 }
 
 static void draw_row(const VariableRow *row, Canvas canvas, int y, int column)
 {
+    enum { LEAST_OF_AGGREGATE = 10 };
     int x = (int)row->depth * INDENT;
     if (row->expandable)
         canvas_put(canvas, x, y, row->expanded ? U'▾' : U'▸', INK_DIM);
-    x = canvas_fit(canvas, x + 2, y, row->undeclared ? INK_DIM : INK_NAME, row->name);
-    x = MAX(x + 1, column);
-    if (row->undeclared && !row->expanded) {
+    Canvas name =
+        canvas_part(canvas, (Box){0, 0, row->display ? canvas.width / 2 : canvas.width, canvas.height});
+    x = canvas_fit(name, x + 2, y,
+                   row->undeclared ? INK_DIM
+                   : row->display  ? INK_KEYWORD
+                                   : INK_NAME,
+                   row->name);
+    x = MAX(MIN(x, name.width) + 1, column);
+    bool unset = row->undeclared && !row->expanded,
+         may_cut = unset || row->absent || strpbrk(row->value, "{\"");
+    int needed = may_cut ? MIN(text_columns(row->value), LEAST_OF_AGGREGATE) : text_columns(row->value);
+    if (row->spread)
+        canvas.width = draw_spread(row->spread, canvas, y, canvas.width - x - needed - unset);
+    if (unset) {
         canvas_fit(canvas, x, y, INK_DIM, "not set yet");
     } else if (row->absent) {
         canvas_print(canvas, x, y, INK_DIM, "<%s>", row->value);
@@ -32,10 +76,16 @@ static void draw_row(const VariableRow *row, Canvas canvas, int y, int column)
     } else {
         if (row->changed)
             canvas_put(canvas, x - 1, y, '*', INK_CHANGED);
-        x = canvas_fit(canvas, x, y, row->changed ? INK_CHANGED : INK_PLAIN, row->value);
-        if (x + 2 + text_columns(row->type) <= canvas.width)
-            canvas_text(canvas, canvas.width - text_columns(row->type), y, INK_DIM, row->type);
+        canvas_fit(canvas, x, y, row->changed ? INK_CHANGED : INK_PLAIN, row->value);
     }
+}
+
+/* In whole pages, so that scrolling seldom asks for more. */
+static void note_sight(Ui *ui, const Viewport *port)
+{
+    enum { PAGE = 4 };
+    ui->sight.first_variable = (uint32_t)(port->top - port->top % PAGE);
+    ui->sight.variables = (uint32_t)(port->height + PAGE - 1);
 }
 
 static void draw(Ui *ui, Canvas canvas, Buffer *title)
@@ -53,6 +103,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     }
     int cursor = CLAMP(port->cursor, 0, row_count(ui) - 1), column = value_column(scene, canvas.width), y = 0;
     port->top = scroll_to(port->top, cursor, canvas.height, row_count(ui), 1);
+    note_sight(ui, port);
     for (int row = port->top; y < canvas.height && row < row_count(ui); y++, row++) {
         draw_row(&scene->variables.at[row], canvas, y, column);
         if (row == cursor && ui->active == PANE_VARIABLES)
@@ -60,6 +111,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     }
     if (port->top + canvas.height < row_count(ui))
         buffer_print(title, ", %d more below", row_count(ui) - port->top - canvas.height);
+    const char *type = ui->active == PANE_VARIABLES && row_count(ui) ? scene->variables.at[cursor].type : "";
+    snprintf(port->note, sizeof port->note, "%.80s%sin %s", type, *type ? ", " : "",
+             span_names[scene->spread_span]);
     if (scene->no_variables)
         canvas_paragraph(canvas, y + 1, INK_DIM, scene->no_variables);
 }

@@ -3,9 +3,10 @@
 #include <stdarg.h>
 
 const View *const views[PANE_COUNT] = {
-    [PANE_SOURCE] = &source_view,       [PANE_GRID] = &grid_view,     [PANE_BLOCK] = &block_view,
-    [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,   [PANE_CONSOLE] = &console_view,
-    [PANE_TIMELINE] = &timeline_view,   [PANE_OUTPUT] = &output_view,
+    [PANE_SOURCE] = &source_view,       [PANE_GRID] = &grid_view,         [PANE_BLOCK] = &block_view,
+    [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,       [PANE_CONSOLE] = &console_view,
+    [PANE_TABLE] = &table_view,         [PANE_MEMORY] = &memory_view,     [PANE_ACCESS] = &access_view,
+    [PANE_REGISTERS] = &registers_view, [PANE_TIMELINE] = &timeline_view, [PANE_OUTPUT] = &output_view,
 };
 
 void ui_focus(Ui *ui, ThreadId thread)
@@ -45,6 +46,31 @@ int motion_row(Motion motion, int row, int rows, int page)
     default: break;
     }
     return CLAMP(row, 0, rows - 1);
+}
+
+Pane panel_pane(const Scene *scene)
+{
+    static const Pane panes[] = {[PANEL_NONE] = PANE_COUNT,
+                                 [PANEL_TABLE] = PANE_TABLE,
+                                 [PANEL_MEMORY] = PANE_MEMORY,
+                                 [PANEL_ACCESS] = PANE_ACCESS,
+                                 [PANEL_REGISTERS] = PANE_REGISTERS};
+    return panes[scene->panels.which];
+}
+
+bool pane_is_open(const Ui *ui, Pane pane)
+{
+    if (pane == PANE_TIMELINE)
+        return views[pane]->rows(ui, ui->ports[pane].width) > 0;
+    return pane < PANE_TABLE || pane > PANE_REGISTERS || pane == panel_pane(ui->scene);
+}
+
+bool draw_panel_trouble(const Ui *ui, Canvas canvas)
+{
+    const char *trouble = ui->scene->panels.trouble;
+    if (trouble)
+        canvas_paragraph(canvas, 0, INK_DIM, trouble);
+    return trouble;
 }
 
 Ink mark_ink(const Mark *mark, bool running)

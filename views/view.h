@@ -10,6 +10,10 @@ typedef enum {
     PANE_BLOCK,
     PANE_VARIABLES,
     PANE_STACK,
+    PANE_TABLE,
+    PANE_MEMORY,
+    PANE_ACCESS,
+    PANE_REGISTERS,
     PANE_TIMELINE,
     PANE_CONSOLE,
     PANE_OUTPUT,
@@ -32,6 +36,7 @@ typedef enum {
 typedef struct {
     int top, left, cursor;
     int width, height; /* as last drawn */
+    char note[96];     /* for the right of its top border; what comes before a comma may be left out */
 } Viewport;
 
 typedef struct {
@@ -54,6 +59,8 @@ typedef struct {
     bool maximized;
     Viewport ports[PANE_COUNT];
     unsigned zoom;
+    bool as_tile; /* the block is laid out by threadIdx.x and .y */
+    Sight sight;  /* as last drawn */
     Player player;
     Line followed; /* the line that the source pane last jumped to */
     uint64_t followed_stops;
@@ -70,8 +77,8 @@ typedef struct {
     int (*rows)(const Ui *ui, int width);
 } View;
 
-extern const View source_view, grid_view, block_view, variables_view, stack_view, timeline_view, console_view,
-    output_view;
+extern const View source_view, grid_view, block_view, variables_view, stack_view, table_view, memory_view,
+    access_view, registers_view, timeline_view, console_view, output_view;
 extern const View *const views[PANE_COUNT];
 
 void ui_focus(Ui *ui, ThreadId thread);
@@ -80,10 +87,19 @@ void ui_focus_block(Ui *ui, uint64_t block);
 PRINTF(2) void ui_command(Ui *ui, const char *format, ...);
 /* Where a vertical motion takes a cursor among so many rows. */
 int motion_row(Motion motion, int row, int rows, int page);
+/* PANE_COUNT when no panel is open. */
+Pane panel_pane(const Scene *scene);
+/* Some panes are there only at times. */
+bool pane_is_open(const Ui *ui, Pane pane);
+/* Says why the panel has nothing to show, if that is so. */
+bool draw_panel_trouble(const Ui *ui, Canvas canvas);
 Ink mark_ink(const Mark *mark, bool running);
 
 void source_toggle_breakpoint(Ui *ui);
 void source_run_to_cursor(Ui *ui);
+/* Whether the block under the cursor may yet start, and running until it does. */
+bool grid_block_is_ahead(const Ui *ui);
+void grid_await_block(Ui *ui);
 void grid_zoom(Ui *ui, int direction);
 /* To the next or previous resident block. */
 void grid_jump(Ui *ui, int direction);

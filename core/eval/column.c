@@ -218,7 +218,10 @@ int sample_compare(const Sample *a, const Sample *b)
                                             : strverscmp(a->text, b->text);
     if (isunordered(a->number, b->number))
         return ORDER(isnan(a->number) != 0, isnan(b->number) != 0);
-    return ORDER(a->number, b->number);
+    if (a->number != b->number)
+        return ORDER(a->number, b->number);
+    /* 128-bit integers may differ past the digits that `number` keeps. */
+    return (a->number < 0 ? -1 : 1) * strverscmp(a->text, b->text);
 }
 
 static int by_sample(const void *left, const void *right, void *samples)

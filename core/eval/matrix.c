@@ -23,10 +23,10 @@ static bool find_elements(const Context *context, const Expression *expression, 
         return fail(error, "`%s` cannot be had: %s", expression->text,
                     first->absent ? first->absent : "it is not in memory");
     matrix->length = type->kind == TYPE_ARRAY ? type->length : 0;
-    matrix->columns = 1;
+    matrix->own_columns = 1;
     for (const Type *inner; (inner = type_plain(first->type))->kind == TYPE_ARRAY && inner->length;) {
         matrix->length *= inner->length;
-        matrix->columns = inner->length;
+        matrix->own_columns = inner->length;
         first->type = inner->target;
     }
     matrix->element_size = type_size(first->type);
@@ -60,7 +60,7 @@ bool matrix_read(const Context *context, const Expression *expression, uint64_t 
     matrix->address = first.address;
     matrix->space =
         target_resolve(context->stack->target, context->stack->thread, first.space, &matrix->address);
-    matrix->columns = columns ? columns : matrix->columns;
+    matrix->columns = columns ? columns : matrix->own_columns;
     matrix->rows = matrix->length ? MIN((matrix->length - 1) / matrix->columns + 1, OPEN_ROWS) : OPEN_ROWS;
     window.top = MIN(window.top, matrix->rows - 1);
     window.left = MIN(window.left, matrix->columns - 1);

@@ -14,8 +14,9 @@ typedef struct {
     uint64_t address, element_size;
     uint64_t length; /* in elements; 0 when a pointer leaves it open */
     uint64_t rows, columns;
-    Window window; /* the part that was read */
-    Sample *cells; /* of the window, row after row; one past the end has no text */
+    uint64_t own_columns; /* that its type implies */
+    Window window;        /* the part that was read */
+    Sample *cells;        /* of the window, row after row; one past the end has no text */
     Extent extent;
 } Matrix;
 

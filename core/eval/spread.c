@@ -16,9 +16,9 @@ void extent_add(Extent *extent, const Sample *sample)
     extent->infinities += isinf(sample->number) != 0;
     if (!isfinite(sample->number))
         return;
-    if (!extent->least || sample->number < extent->least->number)
+    if (!extent->least || sample_compare(sample, extent->least) < 0)
         extent->least = sample;
-    if (!extent->most || sample->number > extent->most->number)
+    if (!extent->most || sample_compare(sample, extent->most) > 0)
         extent->most = sample;
 }
 
@@ -87,6 +87,8 @@ static bool fit_plane(const Column *column, const Extent *extent, Plane *plane, 
 {
     const long double forgiven = 1e-6L;
     size_t first = 0;
+    if (fmaxl(-extent->least->number, extent->most->number) >= 0x1p64L && !column->is_real)
+        return false;
     while (!sample_is_finite(&column->samples[first]))
         first++;
     *plane = (Plane){0};

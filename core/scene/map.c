@@ -39,7 +39,7 @@ static struct GridSurvey *survey_grid(const Scene *scene, Target *target)
                 continue;
             uint32_t mark = (uint32_t)census_group(&survey->census, target, (Thread){warp, lane});
             if (!block || block->index != warp->block)
-                block = list_push(&survey->blocks, {warp->block, mark});
+                block = list_push(&survey->blocks, {.index = warp->block, .mark = mark});
             else if (block->mark != mark)
                 block->mark = NO_MARK;
         }

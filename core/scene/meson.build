@@ -1,5 +1,6 @@
 core_sources += files(
   'map.c',
+  'panels.c',
   'scene.c',
   'timeline.c',
   'transcript.c',

@@ -46,7 +46,7 @@ static void add_focus(Scene *scene, SceneMaker *maker, Session *session)
                                         "lines) or -lineinfo (lines only); `up` selects the caller.",
                                         frame_function(&context.frame));
     add_frames(scene, &stack);
-    scene_add_variables(scene, maker, &context);
+    scene_add_variables(scene, maker, session, &context);
     stack_close(&stack);
 }
 
@@ -57,11 +57,18 @@ static const char *advise(Scene *scene, const Session *session)
     return arena_format(&scene->arena, "%s", why.text);
 }
 
+static void forget_wanted(SceneMaker *maker)
+{
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        columns_release(&maker->wanted[stage]);
+}
+
 Scene *scene_make(SceneMaker *maker, Session *session)
 {
     Target *target = session->target;
     Scene *scene = NEW(Scene);
     Buffer text = {0};
+    forget_wanted(maker);
     *scene = (Scene){.name = session->name,
                      .kind = target->kind,
                      .can_move = target->ops->move,
@@ -71,6 +78,7 @@ Scene *scene_make(SceneMaker *maker, Session *session)
                      .snapshot = snapshot_hold(target->snapshot),
                      .grid = session_grid(session),
                      .focus = session->focus,
+                     .spread_span = session->inspection.spread_span,
                      .listed = session->listed};
     scene->device = arena_format(&scene->arena, "%s",
                                  target->device_name +
@@ -85,6 +93,7 @@ Scene *scene_make(SceneMaker *maker, Session *session)
     } else {
         scene->advice = advise(scene, session);
     }
+    scene_add_panels(scene, maker, session);
     const char *file = scene->listed.file ? scene->listed.file
                        : scene->line.file ? scene->line.file
                        : maker->source    ? maker->source->path
@@ -113,6 +122,9 @@ void scene_free(Scene *scene)
     list_free(&scene->breakpoints);
     list_free(&scene->frames);
     list_free(&scene->variables);
+    list_free(&scene->panels.table.columns);
+    list_free(&scene->panels.registers);
+    columns_release(&scene->held);
     timeline_free(&scene->timeline);
     arena_free(&scene->arena);
     free(scene);
@@ -136,4 +148,7 @@ void scene_maker_free(SceneMaker *maker)
     grid_survey_free(maker->survey);
     seen_values_free(maker->before);
     seen_values_free(maker->latest);
+    free(maker->registers_before);
+    free(maker->latest_registers);
+    forget_wanted(maker);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/control/session.h"
+#include "core/scene/panels.h"
 #include "core/scene/timeline.h"
 
 /* One source line with threads on it. Its letter and colour are the same in every pane. */
@@ -20,6 +21,7 @@ enum { NO_MARK = UINT32_MAX };
 typedef struct {
     uint64_t index;
     uint32_t mark; /* NO_MARK when its threads are on several lines */
+    bool marked;   /* `which` found a thread in it */
 } BlockSummary;
 
 typedef struct {
@@ -27,6 +29,9 @@ typedef struct {
     const char *name, *type, *value;
     unsigned depth;
     bool absent, undeclared, changed, expandable, expanded;
+    bool is_value;        /* not a built-in, nor the row that opens a further page */
+    unsigned display;     /* its number, if it is one */
+    const Spread *spread; /* NULL until it has been read, and where there is none to give */
 } VariableRow;
 
 typedef struct {
@@ -69,6 +74,11 @@ typedef struct Scene {
     uint32_t frame;
     VariableRows variables;
     const char *no_variables;
+    Span spread_span;
+    Colouring colouring;
+    Marked marked;
+    Panels panels;
+    Columns held; /* all that the above point into */
     Timeline timeline;
     Arena arena;
 } Scene;
@@ -79,15 +89,25 @@ typedef struct SceneMaker {
     const Source *source;
     struct GridSurvey *survey;
     struct SeenValues *before, *latest;
+    struct SeenRegisters *registers_before, *latest_registers;
+    Sight sight;
+    Columns wanted[STAGE_COUNT]; /* that the latest scene lacks */
 } SceneMaker;
 
+/* Reads the focus thread, and no other but for an open `access`. */
 Scene *scene_make(SceneMaker *maker, Session *session);
+/* Reads some of what the latest scene lacks. True when a new scene would show more. */
+bool scene_read_wanted(SceneMaker *maker, Session *session, Overseer overseer);
 void scene_free(Scene *scene);
 void scene_toggle_expanded(SceneMaker *maker, const char *path);
 void scene_maker_free(SceneMaker *maker);
 
 /* The parts of scene_make(). */
 void scene_add_map(Scene *scene, SceneMaker *maker, Session *session);
-void scene_add_variables(Scene *scene, SceneMaker *maker, const Context *context);
+void scene_add_variables(Scene *scene, SceneMaker *maker, Session *session, const Context *context);
+void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session);
+/* The column if it has been read. Otherwise NULL, and it is wanted. */
+Column *scene_want(Scene *scene, SceneMaker *maker, Session *session, Stage stage, Span span,
+                   Question question);
 void grid_survey_free(struct GridSurvey *survey);
 void seen_values_free(struct SeenValues *seen);

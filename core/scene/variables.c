@@ -1,11 +1,12 @@
 /* The rows of the variable pane. */
 #include <inttypes.h>
 
+#include "core/eval/evaluate.h"
 #include "core/eval/format.h"
 #include "core/eval/lookup.h"
 #include "core/scene/scene.h"
 
-enum { MOST_GLOBALS = 64, ARRAY_PAGE = 64, POINTER_PAGE = 8, DEEPEST_ROW = 32 };
+enum { MOST_GLOBALS = 64, ARRAY_PAGE = 64, POINTER_PAGE = 8, DEEPEST_ROW = 32, LARGEST_SPREAD = 256 };
 
 /* One frame's values at one stop, to tell what a step changed. */
 struct SeenValues {
@@ -18,8 +19,11 @@ struct SeenValues {
 typedef struct {
     Scene *scene;
     SceneMaker *maker;
+    Session *session;
     const Context *context;
     const struct SeenValues *before;
+    Question question; /* about the variable whose rows are being added, but for its text */
+    bool is_hidden;    /* by another of its name, so no expression leads to it */
 } Lister;
 
 void seen_values_free(struct SeenValues *seen)
@@ -111,19 +115,41 @@ static bool can_expand(Value value)
     return target != TYPE_VOID && target != TYPE_FUNCTION && value_integer(value);
 }
 
+static const Spread *spread_for(Lister *lister, const VariableRow *row, Value value)
+{
+    Scene *scene = lister->scene;
+    const Stack *stack = lister->context->stack;
+    const Sight *sight = &lister->maker->sight;
+    bool is_private =
+        target_resolve(stack->target, stack->thread, value.space, &value.address) == SPACE_LOCAL;
+    if (lister->is_hidden || scene->variables.count - sight->first_variable >= sight->variables ||
+        (type_size(value.type) > LARGEST_SPREAD && (is_private || !value.in_memory)))
+        return NULL;
+    lister->question.text = row->path;
+    const Column *column = scene_want(scene, lister->maker, lister->session, STAGE_SPREADS,
+                                      scene->spread_span, lister->question);
+    if (!column || !column->present)
+        return NULL;
+    Spread spread = spread_of(column, &scene->arena);
+    return arena_copy(&scene->arena, &spread, sizeof spread);
+}
+
 static void add_row(Lister *lister, VariableRow row, Value value)
 {
     Arena *arena = &lister->scene->arena;
     Buffer text = {0};
     row.type = arena_format(arena, "%s", type_name(context_arena(lister->context), value.type));
     value = value_load(lister->context, value_referent(lister->context, value));
-    Absence absent = value_format(lister->context, value, 0, &text);
+    Absence absent = value_format(lister->context, value, lister->question.letter, &text);
     const char *shown = buffer_finish(&text, arena);
-    row.value = absent ? absent : shown;
+    row.value = absent ? intern(absent) : shown;
+    row.is_value = true;
     row.absent = absent;
     row.changed = !absent && has_changed(lister, &row);
     row.expandable = row.depth < DEEPEST_ROW && can_expand(value);
     row.expanded = row.expandable && is_expanded(lister, row.path);
+    if (!row.expanded || *row.value != '{')
+        row.spread = spread_for(lister, &row, value);
     list_push(&lister->scene->variables, row);
     if (row.expanded)
         add_children(lister, &row, value);
@@ -145,12 +171,37 @@ static void add_builtins(Lister *lister)
 
 static void add_variable(Lister *lister, Variable *variable, bool is_local)
 {
-    bool ahead =
-        is_local && !variable->is_parameter && variable->declared_on >= lister->context->frame.line.number;
-    Value value = value_of_variable(lister->context, variable);
-    bool undeclared = ahead && (value.absent || (value.in_memory && value.space == SPACE_LOCAL));
-    add_row(lister, (VariableRow){.path = variable->name, .name = variable->name, .undeclared = undeclared},
-            value);
+    const char *name = intern(variable->name);
+    lister->question.local = is_local ? variable : NULL;
+    lister->is_hidden = lookup_local(&lister->context->frame, name) != lister->question.local;
+    add_row(lister,
+            (VariableRow){.path = name,
+                          .name = name,
+                          .undeclared = is_local && lookup_is_unset(lister->context, variable)},
+            value_of_variable(lister->context, variable));
+}
+
+/* In brackets unless a member or an index can follow it as it is. */
+static const char *path_of(const Expression *expression, Arena *arena)
+{
+    NodeKind kind = expression->root->kind;
+    bool binds = kind == NODE_NAME || kind == NODE_MEMBER || kind == NODE_INDEX || kind == NODE_CALL;
+    return arena_format(arena, binds ? "%s" : "(%s)", expression->text);
+}
+
+static void add_display(Lister *lister, const Display *display)
+{
+    Arena *arena = &lister->scene->arena;
+    const VariableRow row = {.path = path_of(display->expression, arena),
+                             .name = arena_format(arena, "%s", display->expression->text),
+                             .display = display->number};
+    Value value;
+    Error why;
+    if (!evaluate(lister->context, display->expression, &value, &why))
+        value = value_absent(&type_void, arena_format(arena, "%.*s", (int)strcspn(why.text, "\n"), why.text));
+    lister->question.letter = display->letter;
+    add_row(lister, row, value);
+    lister->question.letter = 0;
 }
 
 /* From the outermost scope in, so that entering a block adds rows at the end. */
@@ -174,7 +225,7 @@ static void remember(SceneMaker *maker, const Scene *scene, const Scope *functio
     }
 }
 
-void scene_add_variables(Scene *scene, SceneMaker *maker, const Context *context)
+void scene_add_variables(Scene *scene, SceneMaker *maker, Session *session, const Context *context)
 {
     const Scope *scope = frame_scope(&context->frame), *function = scope;
     while (function && scope_outer(function))
@@ -186,7 +237,14 @@ void scene_add_variables(Scene *scene, SceneMaker *maker, const Context *context
     }
     bool comparable = maker->before && same_thread(maker->before->thread, scene->focus) &&
                       maker->before->function == function;
-    Lister lister = {scene, maker, context, comparable ? maker->before : NULL};
+    Lister lister = {.scene = scene,
+                     .maker = maker,
+                     .session = session,
+                     .context = context,
+                     .before = comparable ? maker->before : NULL,
+                     .question = {.viewpoint = viewpoint_of(&context->frame, scene->frame)}};
+    EACH (display, &session->inspection.displays)
+        add_display(&lister, display);
     add_builtins(&lister);
     add_scope(&lister, scope);
     unsigned globals = 0;

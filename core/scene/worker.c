@@ -52,6 +52,7 @@ void worker_attach(Worker *worker, Session *session)
     pthread_cond_init(&worker->wanted, NULL);
     bell_open(&worker->news);
     session->listener = (Listener){worker, on_notice, on_progress};
+    session->inspection.on_screen = true;
     session->launch.output = on_output;
     session->launch.owner = worker;
 }
@@ -92,6 +93,8 @@ static void run_job(Worker *worker, const Job *job)
 /* Called and returns with the lock held. */
 static void publish(Worker *worker)
 {
+    worker->maker.sight = worker->sight;
+    worker->sight_changed = false;
     pthread_mutex_unlock(&worker->lock);
     Scene *scene = scene_make(&worker->maker, worker->session);
     pthread_mutex_lock(&worker->lock);
@@ -102,25 +105,61 @@ static void publish(Worker *worker)
     bell_ring(&worker->news);
 }
 
+/* Only a whole grid takes long enough to be worth a word in the top line. */
+static bool may_read_on(void *owner, uint64_t done, uint64_t total)
+{
+    Worker *worker = owner;
+    if (total > MOST_BLOCK_THREADS && (done + 1) % MOST_BLOCK_THREADS == 0)
+        on_progress(worker, "reading threads", done, total);
+    return !worker->called_away && !bell_rings(&worker->session->interrupt);
+}
+
+/* Called and returns with the lock held. Whether there is more to show. */
+static bool read_other_threads(Worker *worker)
+{
+    worker->called_away = false;
+    bell_silence(&worker->session->interrupt);
+    pthread_mutex_unlock(&worker->lock);
+    bool read = scene_read_wanted(&worker->maker, worker->session, (Overseer){may_read_on, worker});
+    pthread_mutex_lock(&worker->lock);
+    if (*worker->progress) {
+        worker->progress[0] = '\0';
+        bell_ring(&worker->news);
+    }
+    return read;
+}
+
+/* Called and returns with the lock held. */
+static void take_job(Worker *worker)
+{
+    Job job = worker->jobs.at[0];
+    list_remove(&worker->jobs, worker->jobs.at);
+    bell_silence(&worker->session->interrupt);
+    pthread_mutex_unlock(&worker->lock);
+    run_job(worker, &job);
+    free(job.text);
+    pthread_mutex_lock(&worker->lock);
+}
+
 static void *work(void *argument)
 {
     Worker *worker = argument;
+    bool outdated = true, may_lack = false;
     pthread_mutex_lock(&worker->lock);
-    publish(worker);
     while (!worker->closing) {
-        if (!worker->jobs.count || worker->finished) {
-            pthread_cond_wait(&worker->wanted, &worker->lock);
-            continue;
-        }
-        Job job = worker->jobs.at[0];
-        list_remove(&worker->jobs, worker->jobs.at);
-        bell_silence(&worker->session->interrupt);
-        pthread_mutex_unlock(&worker->lock);
-        run_job(worker, &job);
-        free(job.text);
-        pthread_mutex_lock(&worker->lock);
-        if (!worker->closing)
+        if (outdated) {
             publish(worker);
+            outdated = false;
+            may_lack = true;
+        } else if (worker->finished || !(worker->jobs.count || worker->sight_changed || may_lack)) {
+            pthread_cond_wait(&worker->wanted, &worker->lock);
+        } else if (worker->jobs.count) {
+            take_job(worker);
+            outdated = true;
+        } else {
+            outdated = worker->sight_changed || read_other_threads(worker);
+            may_lack = false;
+        }
     }
     pthread_mutex_unlock(&worker->lock);
     return NULL;
@@ -151,7 +190,16 @@ void worker_submit(Worker *worker, Job job)
         return;
     job.text = job.text ? formatted("%s", job.text) : NULL;
     list_push(&worker->jobs, job);
-    worker->busy = true;
+    worker->busy = worker->called_away = true;
+    pthread_cond_signal(&worker->wanted);
+}
+
+void worker_look(Worker *worker, Sight sight)
+{
+    if (memcmp(&sight, &worker->sight, sizeof sight) == 0)
+        return;
+    worker->sight = sight;
+    worker->sight_changed = worker->called_away = true;
     pthread_cond_signal(&worker->wanted);
 }
 
@@ -159,6 +207,8 @@ void worker_interrupt(Worker *worker)
 {
     EACH (job, &worker->jobs)
         free(job->text);
+    /* A job that is dropped before it runs makes no scene, and only a scene clears `busy`. */
+    worker->sight_changed |= worker->jobs.count > 0;
     worker->jobs.count = 0;
     bell_ring(&worker->session->interrupt);
 }

@@ -23,11 +23,14 @@ typedef struct {
     pthread_t thread;
     pthread_cond_t wanted;
     Bell news;
+    atomic_bool called_away; /* from reading other threads for the screen */
 
     /* Guards everything below. */
     pthread_mutex_t lock;
     LIST(Job) jobs;
     bool busy, closing;
+    Sight sight;
+    bool sight_changed;
     Scene *fresh; /* for the screen to take */
     Transcript console, output;
     char progress[96]; /* empty when nothing slow is under way */
@@ -44,4 +47,5 @@ void worker_free(Worker *worker);
 
 /* The caller holds the lock. The job's text is copied. */
 void worker_submit(Worker *worker, Job job);
+void worker_look(Worker *worker, Sight sight);
 void worker_interrupt(Worker *worker);
