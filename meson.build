@@ -27,29 +27,36 @@ endforeach
 
 cuda_headers = get_option('debugger_headers') != '' ? get_option('debugger_headers') : '/usr/local/cuda/extras/Debugger/include'
 cuda = declare_dependency(compile_args: ['-isystem', cuda_headers])
-if not cc.has_header('cudadebugger.h', dependencies: cuda)
-  error('cudadebugger.h is not in ' + cuda_headers + ': run scripts/setup, or name its folder with -Ddebugger_headers=')
+# Programs and core dumps need NVIDIA's headers and Linux. Recordings need neither.
+with_cuda = host_machine.system() == 'linux' and import('fs').is_file(cuda_headers / 'cudadebugger.h')
+if not with_cuda
+  warning('no cudadebugger.h in ' + cuda_headers + ' (see -Ddebugger_headers), or not Linux: this build plays recordings only')
 endif
 
 libraries = portable + [
   cuda,
   dependency('libelf'),
   dependency('zlib'),
+  dependency('libzstd'),
   dependency('threads'),
-  cc.find_library('stdc++'),
+  cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++'),
   cc.find_library('m'),
-  cc.find_library('dl'),
-  cc.find_library('util'),
+  cc.find_library('dl', required: false),
+  cc.find_library('util', required: false),
+  cc.find_library('iconv', required: false),
 ]
 
-agent = shared_module(
-  'agent',
-  'core/engine/agent.c',
-  name_prefix: '',
-  include_directories: top,
-  dependencies: [cc.find_library('dl'), dependency('threads')],
-  override_options: ['b_sanitize=none', 'b_coverage=false', 'debug=false'],
-)
+agent = []
+if with_cuda
+  agent = shared_module(
+    'agent',
+    'core/engine/agent.c',
+    name_prefix: '',
+    include_directories: top,
+    dependencies: [cc.find_library('dl'), dependency('threads')],
+    override_options: ['b_sanitize=none', 'b_coverage=false', 'debug=false'],
+  )
+endif
 embedded = custom_target(
   'embedded',
   input: [agent, 'keymaps/default'],
@@ -65,6 +72,7 @@ subdir('tui')
 warpsight = executable(
   'warpsight',
   tui_sources,
+  'tui/record.c',
   dependencies: [views, dependency('ncursesw')],
   install: true,
 )

@@ -2,7 +2,9 @@ core_sources = []
 subdir('base')
 subdir('symbols')
 subdir('target')
-subdir('engine')
+if with_cuda
+  subdir('engine')
+endif
 subdir('eval')
 subdir('explain')
 subdir('control')

@@ -83,12 +83,19 @@ static bool execute(void *owner, const char *command)
     return !batch->session->quit && !ferror(stdout);
 }
 
+void batch_catch_interrupts(Session *session)
+{
+    interruptible = session ? session : interruptible;
+    sigaction(SIGINT,
+              &(struct sigaction){.sa_handler = session ? on_interrupt : SIG_DFL, .sa_flags = SA_RESTART},
+              NULL);
+}
+
 bool batch_run(Batch *batch, const Options *options)
 {
-    interruptible = batch->session;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
+    batch_catch_interrupts(batch->session);
     bool all_read = options_each_command(options, execute, batch);
-    signal(SIGINT, SIG_DFL);
+    batch_catch_interrupts(NULL);
     return all_read && !batch->failed;
 }
 

@@ -14,4 +14,6 @@ typedef struct {
 void batch_attach(Batch *batch, Session *session, bool json);
 /* False if a command failed. */
 bool batch_run(Batch *batch, const Options *options);
+/* Makes Ctrl-C interrupt the session; with NULL, end warpsight again. */
+void batch_catch_interrupts(Session *session);
 void batch_free(Batch *batch);

@@ -4,6 +4,7 @@
 
 #include "core/engine/engine.h"
 #include "tui/batch.h"
+#include "tui/record.h"
 #include "tui/screen.h"
 
 static int open_session(Session *session, const Options *options)
@@ -80,6 +81,8 @@ int main(int count, char **arguments)
     if (count == 2 && strcmp(arguments[1], "--engine") == 0)
         return engine_main();
     signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, the program's status would be lost */
+    if (count > 1 && strcmp(arguments[1], "record") == 0)
+        return record_main(count - 1, arguments + 1);
     Options options = options_parse(count, arguments);
     Session session = {0};
     int status = options.batch ? run_batch(&session, &options) : run_screen(&session, &options);

@@ -8,7 +8,8 @@
 
 static const char usage[] =
     "Usage: warpsight [OPTION...] [--] PROGRAM [ARG...]   debug a CUDA program, built with nvcc -g -G\n"
-    "       warpsight [OPTION...] FILE                    open a GPU core dump\n"
+    "       warpsight [OPTION...] FILE                    open a GPU core dump or a recording\n"
+    "       warpsight record -o FILE [RECORD-OPTION...] PROGRAM [ARG...]\n"
     "\n"
     "  -ex COMMAND            run a command first; may be repeated\n"
     "  -x FILE                run the commands in FILE first\n"
@@ -17,6 +18,12 @@ static const char usage[] =
     "  --json                 with --batch, print one JSON object for each command\n"
     "  --return-child-result  exit with the program's status\n"
     "  --help, --version\n"
+    "\n"
+    "Recording steps a kernel line by line and saves every stop, with your source and data:\n"
+    "  --kernel NAME          which kernel; else the first that has line information\n"
+    "  --blocks LIST          such as 0,2-3,(1,1,0); else all of a grid of up to 1024 threads, or block 0\n"
+    "  --stops N              at most N stops (5000)\n"
+    "  --memory KB            of global memory behind each pointer parameter (64)\n"
     "\n"
     "Exit status: 0; 1 if a command of a batch failed or a file could not be read; 2 for wrong usage.\n"
     "On the screen, ? lists the keys and :help the commands.\n";
@@ -27,6 +34,12 @@ void complain(const char *text)
     text_add_safe(&safe, text, strlen(text));
     fprintf(stderr, "warpsight: %s\n", buffer_text(&safe));
     list_free(&safe);
+}
+
+void usage_help(void)
+{
+    fputs(usage, stdout);
+    exit(EXIT_SUCCESS);
 }
 
 void usage_error(const char *complaint)
@@ -55,7 +68,7 @@ Options options_parse(int count, char **arguments)
         case 'j': options.json = true; break;
         case 'r': options.child_result = true; break;
         case 'q': break; /* gdb's habits */
-        case 'h': fputs(usage, stdout); exit(0);
+        case 'h': usage_help();
         case 'v': puts("warpsight " WARPSIGHT_VERSION); exit(0);
         default:
             (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s",

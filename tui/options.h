@@ -22,6 +22,7 @@ typedef struct {
 /* Exits for --help, --version and wrong usage. */
 Options options_parse(int count, char **arguments);
 void options_free(Options *options);
+_Noreturn void usage_help(void);
 _Noreturn void usage_error(const char *complaint);
 /* Prints it, made safe, on standard error. */
 void complain(const char *text);

@@ -6,6 +6,7 @@
 #include "core/eval/format.h"
 #include "core/explain/exceptions.h"
 #include "core/symbols/names.h"
+#include "core/target/history/history.h"
 
 json_t *safe_string(const char *text)
 {
@@ -149,9 +150,7 @@ void answer_position(Session *session, Answer *answer)
 
 static uint32_t exception_of(const Session *session)
 {
-    const Snapshot *snapshot = session->target->snapshot;
-    Thread thread = snapshot ? snapshot_faulted(snapshot) : (Thread){0};
-    return thread.warp ? thread.warp->exception : snapshot ? snapshot->orphan.exception : 0;
+    return session->target->snapshot ? snapshot_exception(session->target->snapshot) : 0;
 }
 
 void describe_outcome(Buffer *out, const Session *session)
@@ -170,7 +169,9 @@ void describe_outcome(Buffer *out, const Session *session)
     else if (outcome->reason == STOP_EXITED)
         buffer_print(out, "exited with status %d", outcome->status);
     else
-        buffer_add_text(out, outcome->reason == STOP_STEP ? "stepped" : "interrupted");
+        buffer_add_text(out, outcome->reason == STOP_STEP ? "stepped"
+                             : outcome->revisited         ? "stopped"
+                                                          : "interrupted");
 }
 
 static void add_note(Answer *answer, const char *note)
@@ -229,6 +230,13 @@ void answer_outcome(Session *session, Answer *answer)
                                           [STOP_EXITED] = "exited"};
     const Outcome *outcome = &session->outcome;
     put_text(answer->json, "reason", reasons[outcome->reason]);
+    const History *history = session->target->history;
+    if (history && history->stills.count) {
+        put_number(answer->json, "stop", history->current + 1);
+        put_flag(answer->json, "past", history_is_past(history));
+    }
+    if (history_is_past(history))
+        say(answer, "in %s: ", session->target->kind);
     if (outcome->note)
         add_note(answer, outcome->note);
     if (outcome->thread_exited) {
@@ -245,7 +253,7 @@ void answer_outcome(Session *session, Answer *answer)
         add_note(answer, session->hit.trouble);
     if (outcome->reason == STOP_BREAKPOINT && session->hit.number)
         put_number(answer->json, "breakpoint", session->hit.number);
-    if (outcome->reason != STOP_STEP) {
+    if (outcome->reason != STOP_STEP && !(outcome->revisited && outcome->reason == STOP_INTERRUPT)) {
         describe_outcome(&answer->text, session);
         say(answer, ", ");
     }

@@ -33,5 +33,7 @@ void say_source(Session *session, Answer *answer, Line line);
 void answer_position(Session *session, Answer *answer);
 /* What the latest move came to. */
 void answer_outcome(Session *session, Answer *answer);
+/* Makes the move as many times as the arguments say, or until something else stops it. */
+bool answer_moves(Session *session, Move move, const char *arguments, Answer *answer);
 /* A word or two for the top line. */
 void describe_outcome(Buffer *out, const Session *session);

@@ -77,41 +77,41 @@ static bool start(Session *session, const char *arguments, Answer *answer)
     return started;
 }
 
-static bool repeat(Session *session, MoveKind kind, const char *arguments, Answer *answer)
+bool answer_moves(Session *session, Move move, const char *arguments, Answer *answer)
 {
     uint64_t times = 1;
     if (*arguments && (!take_number(&arguments, &times) || *arguments || !times))
         return refuse(answer, "the argument is how many times, as in `next 3`");
     for (; times > 1; times--) {
-        if (!session_move(session, (Move){.kind = kind}, &answer->error))
+        if (!session_move(session, move, &answer->error))
             return false;
-        if (session->outcome.reason != (kind == MOVE_CONTINUE ? STOP_BREAKPOINT : STOP_STEP) ||
+        if (session->outcome.reason != (move.kind == MOVE_CONTINUE ? STOP_BREAKPOINT : STOP_STEP) ||
             session->outcome.thread_exited) {
             answer_outcome(session, answer);
             return true;
         }
     }
-    return move_and_answer(session, (Move){.kind = kind}, answer);
+    return move_and_answer(session, move, answer);
 }
 
 static bool resume(Session *session, const char *arguments, Answer *answer)
 {
-    return repeat(session, MOVE_CONTINUE, arguments, answer);
+    return answer_moves(session, (Move){.kind = MOVE_CONTINUE}, arguments, answer);
 }
 
 static bool next(Session *session, const char *arguments, Answer *answer)
 {
-    return repeat(session, MOVE_NEXT, arguments, answer);
+    return answer_moves(session, (Move){.kind = MOVE_NEXT}, arguments, answer);
 }
 
 static bool step(Session *session, const char *arguments, Answer *answer)
 {
-    return repeat(session, MOVE_STEP, arguments, answer);
+    return answer_moves(session, (Move){.kind = MOVE_STEP}, arguments, answer);
 }
 
 static bool step_instruction(Session *session, const char *arguments, Answer *answer)
 {
-    if (!repeat(session, MOVE_INSTRUCTION, arguments, answer))
+    if (!answer_moves(session, (Move){.kind = MOVE_INSTRUCTION}, arguments, answer))
         return false;
     Thread thread = session_thread(session);
     if (thread.warp) {

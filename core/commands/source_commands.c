@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <sys/stat.h>
 
 #include "core/base/text.h"
@@ -105,8 +106,25 @@ static bool directory(Session *session, const char *arguments, Answer *answer)
     return true;
 }
 
+static bool notes(Session *session, const char *arguments, Answer *answer)
+{
+    (void)session;
+    enum { LONGEST_NOTES = 64 << 10 };
+    Reader contents;
+    if (!map_file(arguments, &contents))
+        return refuse(answer, "cannot read %s: %s", arguments, strerror(errno));
+    Texts lines = text_lines(reader_of(contents.at, MIN(reader_left(&contents), LONGEST_NOTES)));
+    EACH (line, &lines)
+        say(answer, "%s\n", *line);
+    put_text(answer->json, "text", buffer_text(&answer->text));
+    texts_free(&lines);
+    unmap_file(contents);
+    return true;
+}
+
 const Command source_commands[] = {
     {"list", "l", "[LOCATION[,LAST]]", "show source lines: around the focus, then the next ten", list, true},
     {"directory", "", "DIR", "look for sources in DIR too", directory, false},
+    {"notes", "", "FILE", "show a text file, such as a lesson's notes", notes, false},
     {0},
 };

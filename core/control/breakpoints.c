@@ -129,6 +129,12 @@ void breakpoints_bind(Breakpoints *breakpoints)
     }
 }
 
+void breakpoints_forget_launches(Breakpoints *breakpoints)
+{
+    EACH (breakpoint, &breakpoints->all)
+        list_free(&(*breakpoint)->launch_blocks);
+}
+
 void breakpoints_new_run(Breakpoints *breakpoints)
 {
     EACH (each, &breakpoints->all) {
@@ -136,7 +142,6 @@ void breakpoints_new_run(Breakpoints *breakpoints)
         breakpoint->hits = 0;
         breakpoint->ever_bound = breakpoint->was_matched = false;
         breakpoint->clues = (Clues){0};
-        list_free(&breakpoint->launch_blocks);
         free(breakpoint->why);
         breakpoint->why = spec_explain(&breakpoint->spec, &breakpoint->clues, breakpoints->program);
     }

@@ -54,6 +54,8 @@ void breakpoints_free(Breakpoints *breakpoints);
 /* After any change to them or to the code. */
 void breakpoints_bind(Breakpoints *breakpoints);
 void breakpoints_new_run(Breakpoints *breakpoints);
+/* After going back in time, a launch's entry is news again. */
+void breakpoints_forget_launches(Breakpoints *breakpoints);
 /* The first thread that one of them stops, or `preferred` if it is among those. */
 bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, ThreadId preferred,
                         ThreadId *chosen, Hit *hit);

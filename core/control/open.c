@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/target/dump.h"
+#include "core/target/history/recording.h"
 #include "core/target/live/live.h"
 
 enum { MACHINE_CUDA = 190 };
@@ -59,7 +60,7 @@ static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *pat
     return "is not a program, a GPU core dump or a recording: give one of those";
 }
 
-Target *target_open(const char *name, Launch *launch, Error *error)
+Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *error)
 {
     char *path = find_file(name);
     Reader file, header;
@@ -74,6 +75,12 @@ Target *target_open(const char *name, Launch *launch, Error *error)
     header = file;
     if (begins_with(file, ELFMAG))
         read_into(&header, &elf, MIN(sizeof elf, reader_left(&file)));
+    if (begins_with(file, RECORDING_MAGIC)) {
+        Target *recording = recording_open(file, name, cut_short, error);
+        unmap_file(file);
+        free(path);
+        return recording;
+    }
     if (elf.e_machine == MACHINE_CUDA && elf.e_type == ET_CORE) {
         free(path);
         return dump_open(file, name, error);
@@ -86,5 +93,8 @@ Target *target_open(const char *name, Launch *launch, Error *error)
         return NULL;
     }
     launch->path = path;
-    return live_open(launch);
+    Target *target = live_open(launch, error);
+    if (target)
+        history_attach(target);
+    return target;
 }

@@ -4,10 +4,19 @@
 
 #include "core/base/text.h"
 #include "core/control/open.h"
+#include "core/target/history/history.h"
 
 static void on_code_changed(void *owner)
 {
     breakpoints_bind(&((Session *)owner)->breakpoints);
+}
+
+static void on_new_run(void *owner)
+{
+    Session *session = owner;
+    breakpoints_new_run(&session->breakpoints);
+    sources_refresh(&session->sources);
+    keeper_free(&session->keeper);
 }
 
 static bool on_arrivals(void *owner, const Arrivals *arrivals, ThreadId *chosen)
@@ -49,19 +58,40 @@ static void focus_on_cause(Session *session)
     session->has_outcome = true;
 }
 
+static void begin_recording(Session *session, bool cut_short)
+{
+    const History *history = session->target->history;
+    EACH (source, &history->sources)
+        sources_provide(&session->sources, source->path, source->text.at, source->text.count);
+    Thread thread = snapshot_nearest(session->target->snapshot, history->stills.at[0].outcome.thread);
+    session->outcome = history->stills.at[0].outcome;
+    session->outcome.revisited = true;
+    session->hit.temporary = history->every_line;
+    if (thread.warp)
+        session->focus = thread_id(thread);
+    if (cut_short)
+        session_notice(session, "%s is cut short or damaged: showing its first %zu stop%s", session->name,
+                       history->stills.count, plural(history->stills.count));
+}
+
 bool session_open(Session *session, const char *name, Error *error)
 {
     bell_open(&session->interrupt);
     session->name = formatted("%s", base_name(name));
-    session->target = target_open(name, &session->launch, error);
+    bool cut_short = false;
+    session->keeper.allowance = step_allowance;
+    session->target = target_open(name, &session->launch, &cut_short, error);
     if (!session->target)
         return false;
     const char *path = session->launch.path ? session->launch.path : name;
     session->sources.beside = formatted("%.*s.", (int)(base_name(path) - path), path);
     session->breakpoints = (Breakpoints){.target = session->target, .program = session->name};
-    session->target->hooks = (Hooks){session, on_code_changed, on_arrivals, on_notice, &session->interrupt};
+    session->target->hooks =
+        (Hooks){session, on_code_changed, on_new_run, on_arrivals, on_notice, &session->interrupt};
     if (session->target->snapshot)
         focus_on_cause(session);
+    if (session->target->snapshot && session->target->history)
+        begin_recording(session, cut_short);
     return true;
 }
 
@@ -70,6 +100,7 @@ void session_close(Session *session)
     inspection_free(&session->inspection);
     breakpoints_free(&session->breakpoints);
     target_close(session->target);
+    keeper_free(&session->keeper);
     sources_free(&session->sources);
     bell_close(&session->interrupt);
     texts_free(&session->launch.arguments);
@@ -94,6 +125,8 @@ bool session_need_kernel(const Session *session, Error *error)
         return true;
     if (!session->target->started)
         return fail(error, "the program is not running: `run` starts it");
+    if (session->outcome.reason == STOP_EXITED)
+        return fail(error, "the program has ended: `reverse-next` goes back, and `start` to the beginning");
     if (!session->target->ops->move)
         return fail(error, "no thread was on the GPU when this %s was made", session->target->kind);
     return fail(error, "no kernel is on the GPU just now: set a breakpoint, and `continue`");
@@ -163,7 +196,7 @@ static void arrive(Session *session)
     if (!thread.warp)
         return;
     session_focus(session, outcome->thread = thread_id(thread));
-    if (outcome->reason == STOP_BREAKPOINT)
+    if (outcome->reason == STOP_BREAKPOINT && !outcome->revisited)
         outcome->unentered = calls_inside_line(target, thread_pc(thread), session->hit.line);
     target->unentered = (struct Unentered){thread_pc(thread), outcome->unentered};
 }
@@ -173,26 +206,29 @@ static bool check_move(Session *session, const Move *move, Error *error)
     const Target *target = session->target;
     if (!target->ops->move)
         return fail(error, "a %s cannot run or step: give warpsight the program to do that", target->kind);
-    if (move->kind == MOVE_START)
+    if (move->kind == MOVE_START || move->kind >= MOVE_TICK || move->backward ||
+        history_is_past(target->history))
         return true;
     if (move->kind == MOVE_CONTINUE)
         return target->started || session_need_kernel(session, error);
     if (!session_need_thread(session, error))
         return false;
     if (session->outcome.reason == STOP_FAULT)
-        return fail(error, "a kernel cannot step after a fault: `continue` lets the program see the error, "
-                           "and `run` starts again");
+        return fail(error,
+                    "a kernel cannot step after a fault: `reverse-next` goes back, and `run` starts again");
     return true;
 }
 
-/* Code without lines has none to step by: leave it, as gdb does, if there is a caller to leave it for. */
+/* Chooses the frame that a step is in. A callee without lines is stepped out of; a kernel has no way out. */
 static bool adapt_to_code(Session *session, Move *move, Error *error)
 {
     Thread thread = session_thread(session);
+    if (!thread.warp || move->kind <= MOVE_CONTINUE || move->kind >= MOVE_TICK)
+        return true;
     bool by_line = move->kind == MOVE_NEXT || move->kind == MOVE_STEP ||
                    (move->kind == MOVE_UNTIL && !move->until.count);
     Function *function = target_code(session->target, thread_pc(thread)).function;
-    if (by_line && function && function->is_kernel && !function_has_lines(function))
+    if (by_line && !move->backward && function && function->is_kernel && !function_has_lines(function))
         return fail(error,
                     "no line information in %s: rebuild with nvcc -G (variables and lines) or -lineinfo "
                     "(lines only), or use `stepi`",
@@ -207,7 +243,7 @@ static bool adapt_to_code(Session *session, Move *move, Error *error)
 static bool enter_inlined(Session *session, const Move *move)
 {
     Target *target = session->target;
-    if (move->kind != MOVE_STEP || !move->frame)
+    if (move->kind != MOVE_STEP || !move->frame || move->backward || history_is_past(target->history))
         return false;
     target->unentered.calls--;
     const char *file = target_site(target, target->unentered.pc).line.file;
@@ -225,16 +261,16 @@ bool session_move(Session *session, Move move, Error *error)
     Target *target = session->target;
     move.thread = session->focus;
     move.reach = session->reach;
-    if (!check_move(session, &move, error) ||
-        (move.kind > MOVE_CONTINUE && !adapt_to_code(session, &move, error)))
+    if (!check_move(session, &move, error) || !adapt_to_code(session, &move, error))
         return false;
-    if (move.kind == MOVE_START) {
-        if (target->ops->kill)
-            target->ops->kill(target);
-        breakpoints_new_run(&session->breakpoints);
-        sources_refresh(&session->sources);
+    if (move.kind == MOVE_START)
         session->focus = move.thread = (ThreadId){0};
-    }
+    if (move.kind == MOVE_START || move.kind == MOVE_GO_TO || move.backward)
+        breakpoints_forget_launches(&session->breakpoints);
+    Thread leaving = session_thread(session);
+    if (leaving.warp && target->history->back_end && !target->history->every_line &&
+        !history_is_past(target->history))
+        keeper_keep(&session->keeper, target, (Warps){leaving.warp, 1}, 1u << leaving.lane);
     session->hit = (Hit){0};
     if (!enter_inlined(session, &move)) {
         Outcome outcome = {0};

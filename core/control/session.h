@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/control/breakpoints.h"
+#include "core/control/keeper.h"
 #include "core/eval/inspection.h"
 #include "core/symbols/sources.h"
 #include "core/target/launch.h"
@@ -23,6 +24,7 @@ typedef struct {
     Bell interrupt;
     Sources sources;
     Breakpoints breakpoints;
+    Keeper keeper;
     Inspection inspection;
 
     /* The map may put the focus on a thread that is not alive. */

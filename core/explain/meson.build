@@ -1,4 +1,5 @@
 core_sources += files(
   'census.c',
   'exceptions.c',
+  'splits.c',
 )

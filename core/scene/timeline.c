@@ -4,11 +4,13 @@
 
 void scene_add_timeline(Scene *scene, Session *session)
 {
-    (void)session;
-    scene->timeline = (Timeline){0};
+    const History *history = session->target->history;
+    if (history)
+        scene->timeline = (Timeline){history->stills.count, history->current, history_is_past(history),
+                                     warp_moments(session->target, session->focus)};
 }
 
 void timeline_free(Timeline *timeline)
 {
-    *timeline = (Timeline){0};
+    list_free(&timeline->moments);
 }

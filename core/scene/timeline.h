@@ -2,10 +2,12 @@
 #pragma once
 
 #include "core/control/session.h"
+#include "core/explain/splits.h"
 
 typedef struct {
     size_t count, current;
     bool in_past;
+    Moments moments; /* of the focus warp */
 } Timeline;
 
 struct Scene;

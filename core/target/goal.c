@@ -62,6 +62,8 @@ static Verdict judge_in_frame(const Goal *goal, Code code, const Site *site)
 Verdict goal_judge(const Goal *goal, Code code, uint32_t depth)
 {
     const Site *site = site_at(code);
+    if (goal->kind == MOVE_TICK)
+        return numbers_has(goal->until, code_address(code)) ? GOAL_REACHED : GOAL_AHEAD;
     if (depth < goal->depth)
         return goal->kind == MOVE_FINISH || goal->until->count || site->begins_line ? GOAL_REACHED
                                                                                     : GOAL_RETURNED;

@@ -44,6 +44,7 @@ typedef struct {
     uint32_t valid, active, faulted; /* lane masks */
     uint32_t exception;              /* a CUDBGException_t */
     uint64_t error_pc;               /* 0 when there is none */
+    uint32_t moves;                  /* changes whenever it may have run */
     uint32_t origin;                 /* for the target's own use */
     bool broken;                     /* it stopped at a breakpoint in the latest resume */
     bool trapped;                    /* it stopped at one some time, and has not moved since */
@@ -97,6 +98,13 @@ Thread snapshot_thread(const Snapshot *snapshot, ThreadId id);
 Thread snapshot_nearest(const Snapshot *snapshot, ThreadId id);
 /* The first thread that has a fault. */
 Thread snapshot_faulted(const Snapshot *snapshot);
+
+/* Of that thread, or of a warp that has exited; 0 when there is none. */
+static inline uint32_t snapshot_exception(const Snapshot *snapshot)
+{
+    Thread thread = snapshot_faulted(snapshot);
+    return thread.warp ? thread.warp->exception : snapshot->orphan.exception;
+}
 
 typedef enum { BLOCK_RESIDENT, BLOCK_FINISHED, BLOCK_NOT_STARTED, BLOCK_AWAY, BLOCK_NOT_RECORDED } BlockState;
 

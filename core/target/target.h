@@ -25,6 +25,8 @@ typedef enum {
     MOVE_UNTIL,
     MOVE_FINISH,
     MOVE_INSTRUCTION,
+    MOVE_TICK,  /* every warp of `blocks` to its next line */
+    MOVE_GO_TO, /* the kept `stop` */
 } MoveKind;
 
 /* What a step moves along with the focus thread. */
@@ -36,6 +38,9 @@ typedef struct {
     ThreadId thread;
     uint32_t frame; /* that the step is in: 0 is the innermost, and inlined calls count */
     Numbers until;  /* for MOVE_UNTIL: addresses, or none for the next higher line */
+    Numbers blocks; /* of the thread's grid */
+    size_t stop;
+    bool backward;
 } Move;
 
 typedef enum { STOP_BREAKPOINT, STOP_STEP, STOP_FAULT, STOP_INTERRUPT, STOP_EXITED } StopReason;
@@ -48,6 +53,7 @@ typedef struct {
     bool thread_exited; /* the stepped thread did, so `thread` is another */
     const char *note;   /* what else had to move, and why */
     int status, signal; /* of a program that ended */
+    bool revisited;     /* a kept stop, shown as it was made */
 } Outcome;
 
 typedef struct {
@@ -62,6 +68,8 @@ typedef struct {
     void *owner;
     /* Code was loaded or unloaded. The owner updates `breakpoints`. */
     void (*code_changed)(void *owner);
+    /* The old run's code is gone, and the program is about to start. */
+    void (*new_run)(void *owner);
     /* These lanes have reached breakpoints: is it a stop, and in which thread? */
     bool (*choose)(void *owner, const Arrivals *arrivals, ThreadId *chosen);
     void (*notice)(void *owner, const char *text);
@@ -102,6 +110,8 @@ struct Target {
         uint32_t calls;
     } unentered;
     Hooks hooks;
+    uint64_t code_epoch;     /* changes when code that threads stood in is gone for good */
+    struct History *history; /* NULL when no stops are kept */
 };
 
 /* Takes over the caller's hold on the snapshot. */

@@ -86,7 +86,8 @@ class Breakpoints(GpuTest):
         self.assertEqual((answers[0]["reason"], answers[0]["line"]), ("fault", line_of("shapes", "@fault")))
         self.assertIn("cannot step after a fault", answers[1]["error"])
         self.assertEqual(answers[2]["reason"], "exited")
-        self.assertRegex(answers.output, "cudaError")
+        self.assertIn("cannot go on after a fault", answers[2]["notes"][0])
+        self.assertNotIn("cudaSuccess", answers.output)
 
 
 class Process(GpuTest):

@@ -7,6 +7,9 @@ from gpu.common import GpuTest, wait_for_no_process
 from harness import DOWN, END, RIGHT, Screen, line_of, program
 
 
+BACK_TAB = "\x1b[Z"
+
+
 class Lesson(GpuTest):
     def test_the_first_lesson_at_the_prompt(self):
         with Screen(program("vecadd")) as screen:
@@ -23,6 +26,10 @@ class Lesson(GpuTest):
             screen.expect(r"thread \(5,0,0\) +warp 0 lane 5", r"│ +i +\*?5 ")
             screen.command("print threadIdx.x")
             screen.expect(r"threadIdx\.x = 5")
+            screen.type("N")
+            screen.expect("the past, 1 stop back", r"A +256●▸ *6 ")
+            screen.type("n")
+            screen.expect(r"live", r"B +32 ▸ *7 ")
             screen.command("continue")
             screen.expect("exited with status 0", r"c\[5\] = 15, c\[249\] = 747")
             screen.type("q")
@@ -46,7 +53,7 @@ class Lesson(GpuTest):
             screen.expect(r"thread \(1,0,0\)", r"▸ *13 ", r"│ +x +1 ")
             screen.click(x + 4 + 3, y)
             screen.expect(r"thread \(35,0,0\)", rf"│ +x +{inputs[35]} ")
-            screen.type("\t" * 5 + DOWN * 6 + "b")
+            screen.type(BACK_TAB * 2 + DOWN * 6 + "b")
             screen.expect(r"● +16 ")
             screen.type("c")
             screen.expect("breakpoint 1", r"▸ *16 ")
@@ -57,7 +64,7 @@ class Lesson(GpuTest):
     def test_millions_of_blocks(self):
         with Screen(program("shapes"), "huge") as screen:
             screen.expect(r"3000000 blocks, \d+ a cell", "not started")
-            screen.type("\t" * 6 + END)
+            screen.type(BACK_TAB + END)
             screen.expect("has not started")
             screen.type("+" * 12)
             screen.expect(r"grid: 3000000 blocks ─")

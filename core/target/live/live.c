@@ -1,10 +1,12 @@
 /* Starting, ending and reading. Letting the GPU run is in resume.c. */
 #include "core/target/live/live.h"
 
-#include <poll.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "core/target/live/state.h"
+
+enum { EXCEPTION_ASSERT = 12 };
 
 Request live_request(RequestKind kind, Thread thread)
 {
@@ -28,6 +30,22 @@ bool live_start_engine(Live *live, Error *error)
     return live->initializing;
 }
 
+void live_purge_unloaded(Live *live)
+{
+    Target *target = &live->machine.target;
+    if (!live->unloaded.count)
+        return;
+    EACH (handle, &live->unloaded) {
+        Module *module = modules_find(&target->modules, *handle);
+        if (module && numbers_has(&live->stopped_in, *handle))
+            target->code_epoch++;
+        if (module)
+            modules_remove(&target->modules, module);
+    }
+    list_free(&live->unloaded);
+    target->hooks.code_changed(target->hooks.owner);
+}
+
 void live_drop_process(Live *live)
 {
     Target *target = &live->machine.target;
@@ -37,10 +55,12 @@ void live_drop_process(Live *live)
     live->initializing = false;
     link_close(&live->link);
     target_show(target, NULL);
-    modules_clear(&target->modules);
+    EACH (module, &target->modules.all) {
+        (*module)->fetched = true; /* there is nobody left to fetch it from */
+        numbers_add(&live->unloaded, (*module)->handle);
+    }
     list_free(&live->temporary);
     list_free(&live->planted);
-    target->hooks.code_changed(target->hooks.owner);
 }
 
 int live_end(Live *live)
@@ -139,6 +159,8 @@ static uint8_t *fetch_image(void *owner, const Module *module)
 static bool start(Live *live, Error *error)
 {
     live_end(live);
+    live_purge_unloaded(live);
+    live->machine.target.hooks.new_run(live->machine.target.hooks.owner);
     live->machine.target.used_cuda = false;
     live->machine.target.started =
         live_start_engine(live, error) && program_start(&live->program, live->launch, error);
@@ -150,6 +172,16 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
     Live *live = (Live *)target;
     const Move onwards = {.kind = MOVE_CONTINUE};
     bool moved;
+    uint32_t fault = target->snapshot ? snapshot_exception(target->snapshot) : 0;
+    if (move->kind == MOVE_CONTINUE && fault && fault != EXCEPTION_ASSERT) {
+        /* Resumed, the driver would clear the fault and tell the program that its kernel succeeded. */
+        live_end(live);
+        *outcome = (Outcome){.reason = STOP_EXITED,
+                             .status = 128 + SIGKILL,
+                             .signal = SIGKILL,
+                             .note = "a kernel cannot go on after a fault, so the program was ended"};
+        return true;
+    }
     if (move->kind == MOVE_START) {
         moved = start(live, error) && machine_move(&live->machine, &onwards, outcome, error);
     } else {
@@ -182,11 +214,14 @@ static void kill_program(Target *target)
 
 static void close_live(Target *target)
 {
+    list_free(&((Live *)target)->unloaded);
+    list_free(&((Live *)target)->stopped_in);
     free(target);
 }
 
-Target *live_open(Launch *launch)
+Target *live_open(Launch *launch, Error *error)
 {
+    (void)error;
     static const TargetOps ops = {.read_registers = read_registers,
                                   .read_returns = read_returns,
                                   .read_memory = read_memory,
@@ -199,7 +234,8 @@ Target *live_open(Launch *launch)
     Live *live = NEW(Live);
     *live =
         (Live){.machine = {{.ops = &ops, .kind = "live", .modules = {.fetch = fetch_image, .owner = live}},
-                           &live_machine_ops},
+                           &live_machine_ops,
+                           0},
                .launch = launch,
                .agent = -1};
     return &live->machine.target;

@@ -5,4 +5,4 @@
 #include "core/target/target.h"
 
 /* Nothing runs until MOVE_START. The Launch must outlive the target, and is read at each start. */
-Target *live_open(Launch *launch);
+Target *live_open(Launch *launch, Error *error);

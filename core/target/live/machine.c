@@ -1,5 +1,7 @@
 #include "core/target/live/machine.h"
 
+#include "core/symbols/sass.h"
+
 static uint64_t warp_pc(const Warp *warp)
 {
     return thread_pc(warp_leader(warp));
@@ -12,16 +14,56 @@ static const Warp *unmoved_from(const Snapshot *before, const Warp *warp)
     return old && old->active == warp->active && warp_pc(old) == warp_pc(warp) ? old : NULL;
 }
 
+/* A lane that has lost its turn often stands on the jump to its side of a branch, or on the wait where the
+ * sides meet, and the compiler counts those to whatever line came before. They change nothing in the lane, so
+ * it is put where it will next do work. */
+static uint64_t settled_pc(Target *target, uint64_t pc)
+{
+    enum { MOST_HOPS = 8 };
+    Code code = target_code(target, pc);
+    for (int hops = 0;
+         code.function && hops < MOST_HOPS && site_at(code)->line.file && !site_at(code)->begins_line;
+         hops++) {
+        Instruction instruction = sass_decode(code);
+        if (instruction.conditional || (instruction.kind != SASS_BRANCH && instruction.kind != SASS_REJOIN))
+            return pc;
+        code.offset = instruction.kind == SASS_BRANCH ? instruction.target : code.offset + INSTRUCTION_BYTES;
+    }
+    return site_at(code)->begins_line ? code_address(code) : pc;
+}
+
+static void settle_waiting_lanes(Target *target, Warp *warp)
+{
+    uint64_t from = 0, to = 0;
+    EACH_LANE (lane, warp->valid & ~warp->active) {
+        if (warp->pc[lane] != from)
+            to = settled_pc(target, from = warp->pc[lane]);
+        warp->pc[lane] = to;
+    }
+}
+
+static bool same_places(const Warp *a, const Warp *b)
+{
+    EACH_LANE (lane, a->valid)
+        if (a->pc[lane] != b->pc[lane])
+            return false;
+    return a->valid == b->valid;
+}
+
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
 {
     const Snapshot *before = machine->target.snapshot;
     Snapshot *now = machine->ops->take_snapshot(machine, error);
     if (!now)
         return false;
+    machine->refreshes++;
     EACH (warp, &now->warps) {
+        settle_waiting_lanes(&machine->target, warp);
         const Warp *old = unmoved_from(before, warp);
-        bool went_round = old && old->broken && (!resumed || numbers_has(resumed, warp_key(warp)));
-        warp->trapped = warp->broken || (old && old->trapped && !went_round);
+        bool was_resumed = !resumed || numbers_has(resumed, warp_key(warp));
+        warp->trapped = warp->broken || (old && old->trapped && !(old->broken && was_resumed));
+        bool stood_still = old && same_places(old, warp) && (!was_resumed || (!old->broken && warp->broken));
+        warp->moves = stood_still ? old->moves : machine->refreshes;
     }
     EACH (grid, &now->grids) {
         const Grid *old = snapshot_grid(before, grid->device, grid->id);
@@ -133,6 +175,8 @@ bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *e
     *outcome = (Outcome){.reason = STOP_STEP, .thread = move->thread};
     if (move->kind == MOVE_CONTINUE)
         return run(machine, outcome, error);
+    if (move->kind == MOVE_TICK)
+        return machine_tick(machine, move, outcome, error);
     if (!(move->kind == MOVE_INSTRUCTION ? step_instruction : machine_step_line)(machine, move, outcome,
                                                                                  error))
         return false;

@@ -37,6 +37,7 @@ typedef struct {
 struct Machine {
     Target target;
     const MachineOps *ops;
+    uint32_t refreshes;
 };
 
 /* Any move but MOVE_START. */
@@ -50,6 +51,8 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error);
 bool machine_faulted(const Machine *machine, Outcome *outcome);
 /* Leaves `thread_exited` set, and the reason not, when the stepped thread is gone. */
 bool machine_step_line(Machine *machine, const Move *move, Outcome *outcome, Error *error);
+
+bool machine_tick(Machine *machine, const Move *move, Outcome *outcome, Error *error);
 
 static inline uint64_t warp_key(const Warp *warp)
 {

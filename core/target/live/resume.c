@@ -22,7 +22,8 @@ static bool send_addresses(Live *live, RequestKind kind, const Numbers *addresse
     EACH (address, addresses) {
         const Function *function = target_code(target, *address).function;
         EACH (module, &target->modules.all)
-            if (function && (*module)->image == function->image)
+            if (function && (*module)->image == function->image &&
+                !numbers_has(&live->unloaded, (*module)->handle))
                 list_push(&listed, {*address, (*module)->device});
     }
     Request request = {.kind = kind};
@@ -132,6 +133,12 @@ static Snapshot *take_snapshot(Machine *machine, Error *error)
     while (reader_left(&in))
         read_into(&in, list_push(&snapshot->grids, {0}), sizeof(Grid));
     snapshot_seal(snapshot);
+    EACH (grid, &snapshot->grids) {
+        const Function *kernel = target_code(&machine->target, grid->entry).function;
+        EACH (module, &machine->target.modules.all)
+            if (kernel && (*module)->image == kernel->image)
+                numbers_add(&live->stopped_in, (*module)->handle);
+    }
     if (*head.device_name)
         snprintf(machine->target.device_name, sizeof machine->target.device_name, "%.127s", head.device_name);
     return snapshot;
@@ -172,13 +179,16 @@ static bool apply_event(Live *live, Event event, Reader rest, Error *error)
     Target *target = &live->machine.target;
     Module *module = modules_find(&target->modules, event.handle);
     if (event.kind == EVENT_IMAGE_LOADED) {
+        live_purge_unloaded(live);
         module = modules_add(&target->modules, event.handle, event.device, event.size, event.is_drivers);
         if (module->is_drivers)
             return true;
     } else if (!module) {
         return true;
     } else if (event.kind == EVENT_IMAGE_UNLOADED) {
-        modules_remove(&target->modules, module);
+        module->fetched = true;
+        numbers_add(&live->unloaded, event.handle);
+        numbers_add(&live->planted, 0);
     } else {
         read_bytes(&rest, module->loaded.count * sizeof *module->loaded.at);
         while (reader_left(&rest)) {

@@ -14,6 +14,8 @@ typedef struct {
     int agent;            /* the connection of the process being debugged, or -1 */
     LIST(int) bystanders; /* those of other processes that use CUDA */
     Numbers temporary, planted;
+    Numbers unloaded;   /* handles of modules that are kept for the sake of past stops */
+    Numbers stopped_in; /* handles of those whose kernels were on the GPU at a stop */
 } Live;
 
 extern const MachineOps live_machine_ops;
@@ -22,6 +24,8 @@ extern const MachineOps live_machine_ops;
 bool live_start_engine(Live *live, Error *error);
 /* Forgets the process being debugged, and kills it if it lives. */
 void live_drop_process(Live *live);
+/* Before new code may take their addresses. */
+void live_purge_unloaded(Live *live);
 /* Ends everything. Returns the program's wait status. */
 int live_end(Live *live);
 /* The driver fails every call once the process is on its way out, a little before we can see that it is. */

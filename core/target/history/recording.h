@@ -1,0 +1,24 @@
+/* Recordings: a History in a file. docs/recording-format.md describes it. */
+#pragma once
+
+#include "core/target/history/history.h"
+
+#define RECORDING_MAGIC "\211warpsight\r\n"
+
+enum {
+    RECORDING_VERSION = 1,
+    LARGEST_RECORDING = 1 << 30, /* bytes in memory, once opened */
+};
+
+typedef enum { CHUNK_ABOUT = 1, CHUNK_IMAGE, CHUNK_SOURCE, CHUNK_STOP, CHUNK_END } ChunkKind;
+
+/* The target's history, the images that its threads stood in, and these sources. Either replaces the file
+ * whole or leaves it as it was. */
+bool recording_save(Target *target, const KeptSource *sources, size_t source_count, const char *path,
+                    Error *error);
+/* Does not keep the bytes. `*cut_short` tells whether only a first part could be read. */
+Target *recording_open(Reader file, const char *path, bool *cut_short, Error *error);
+
+/* The modules that belong in a recording. Free the list afterwards. */
+typedef LIST(Module *) ModuleList;
+ModuleList recording_modules(Target *target);

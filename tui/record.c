@@ -1,0 +1,97 @@
+#include "tui/record.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "core/base/text.h"
+#include "core/control/recorder.h"
+#include "tui/batch.h"
+
+static uint64_t number_of(const char *option, const char *text, uint64_t most)
+{
+    uint64_t number;
+    Error error;
+    if (take_number(&text, &number) && !*text && number && number <= most)
+        return number;
+    (void)fail(&error, "%s takes a number from 1 to %" PRIu64, option, most);
+    usage_error(error.text);
+}
+
+static RecordOptions parse(int count, char **arguments, Session *session)
+{
+    static const struct option known[] = {{"output", required_argument, NULL, 'o'},
+                                          {"kernel", required_argument, NULL, 'k'},
+                                          {"blocks", required_argument, NULL, 'b'},
+                                          {"stops", required_argument, NULL, 's'},
+                                          {"memory", required_argument, NULL, 'm'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    RecordOptions options = {.most_stops = DEFAULT_RECORDED_STOPS,
+                             .pointed_bytes = recording_allowance.pointed};
+    Error error;
+    for (int option; (option = getopt_long(count, arguments, "+:o:d:h", known, NULL)) != -1;) {
+        switch (option) {
+        case 'o': options.path = optarg; break;
+        case 'k': options.kernel = optarg; break;
+        case 'b': options.blocks = optarg; break;
+        case 'd': sources_add_folder(&session->sources, optarg); break;
+        case 's': options.most_stops = number_of("--stops", optarg, 1000000); break;
+        case 'm': options.pointed_bytes = number_of("--memory", optarg, 16 << 10) << 10; break;
+        case 'h': usage_help();
+        default:
+            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s",
+                       arguments[optind - 1]);
+            usage_error(error.text);
+        }
+    }
+    Numbers blocks = {0};
+    bool spelled_right = !options.blocks || blocks_parse(options.blocks, NULL, &blocks, &error);
+    list_free(&blocks);
+    if (!spelled_right || !options.path || optind == count)
+        usage_error(spelled_right ? "write `warpsight record -o FILE PROGRAM`" : error.text);
+    return options;
+}
+
+/* On a terminal the line redraws itself. A log gets one now and then. */
+static void show_progress(void *owner, const char *what, uint64_t done, uint64_t total)
+{
+    (void)owner;
+    (void)total;
+    if (done && isatty(STDERR_FILENO))
+        fprintf(stderr, "%s %" PRIu64 "\r", what, done);
+    else if (done % 100 == 1)
+        fprintf(stderr, "%s %" PRIu64 "\n", what, done);
+    else if (!*what && isatty(STDERR_FILENO))
+        fprintf(stderr, "%30s\r", "");
+}
+
+/* Better to learn of it now than after the run. */
+static bool can_write(const char *path, Error *error)
+{
+    char *folder = formatted("%.*s.", (int)(base_name(path) - path), path);
+    bool writable = access(folder, W_OK) == 0;
+    free(folder);
+    return writable || fail(error, "cannot write %s: its folder is missing or not writable", path);
+}
+
+int record_main(int count, char **arguments)
+{
+    Session session = {0};
+    Batch batch;
+    Error error;
+    RecordOptions options = parse(count, arguments, &session);
+    batch_attach(&batch, &session, false);
+    session.listener.progress = show_progress;
+    for (int i = optind + 1; i < count; i++)
+        list_push(&session.launch.arguments, formatted("%s", arguments[i]));
+    bool done = session_open(&session, arguments[optind], &error) && can_write(options.path, &error);
+    batch_catch_interrupts(&session);
+    done = done && session_record(&session, &options, &error);
+    batch_catch_interrupts(NULL);
+    if (!done)
+        complain(error.text);
+    session_close(&session);
+    batch_free(&batch);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
