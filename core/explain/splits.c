@@ -13,7 +13,7 @@ Moments warp_moments(Target *target, ThreadId thread)
             &moments, {.line = own.warp ? site_at(target_code(target, target_shown_pc(target, own)))->line
                                         : (Line){0}});
         if (warp)
-            moment->course = apart       ? (was_apart ? WARP_APART : WARP_SPLITS)
+            moment->course = apart       ? (was_apart || !i ? WARP_APART : WARP_SPLITS)
                              : was_apart ? WARP_REJOINS
                                          : WARP_WHOLE;
         was_apart = apart;
