@@ -36,7 +36,8 @@
 
 /* Visits a pointer to each item of anything that has `at` and `count`. */
 #define EACH(item, list)                                                                                     \
-    for (__typeof__(*(list)->at) *item = (list)->at; item && item < (list)->at + (list)->count; item++)
+    for (__typeof__(*(list)->at) *(item) = (list)->at; (item) && (item) < (list)->at + (list)->count;        \
+         (item)++)
 
 /* -1, 0 or 1, for qsort. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -51,7 +51,12 @@ static Buffer from_utf16(Reader contents)
     char *in = (char *)contents.at, *out = buffer_extend(&text, room);
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter != -1) {
-        iconv(converter, &in, &left, &out, &room);
+        while (iconv(converter, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
+            out = stpcpy(out, "\ufffd"); /* for half a surrogate pair */
+            room -= strlen("\ufffd");
+            in += 2;
+            left -= 2;
+        }
         iconv_close(converter);
     }
     buffer_cut(&text, (size_t)(out - text.at));

@@ -5,6 +5,7 @@
 /* What is true of the variable just before an instruction, on every path that reaches it. */
 typedef struct {
     bool reached;
+    bool written;          /* on some path, unlike the rest */
     uint64_t name;         /* the PTX register that it was last assigned to; 0 if paths disagree */
     uint64_t registers[4]; /* the general registers that hold its value */
 } State;
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t word;
     State *states;
     uint64_t *assigned; /* for each instruction, the PTX register that takes over just before it */
+    bool awaits_write; /* its one location covers the whole function, so only a write shows where it begins */
 } Analysis;
 
 /* Stands for an assignment to something that is no register. */
@@ -107,8 +109,10 @@ static void find_assignments(Analysis *analysis)
         EACH (tenancy, &tenancies) {
             uint32_t after = tenancy->start + INSTRUCTION_BYTES;
             if (tenancy->start >= entry->range.start && after > tenancy->start && after < end &&
-                begins_with_write(analysis->function, tenancy))
+                begins_with_write(analysis->function, tenancy)) {
                 analysis->assigned[after / INSTRUCTION_BYTES] = name;
+                analysis->awaits_write = !variable->list.count && !variable->is_parameter;
+            }
         }
     }
 }
@@ -119,6 +123,7 @@ static State arrive(const Analysis *analysis, State state, uint32_t offset)
     uint64_t assigned = analysis->assigned[offset / INSTRUCTION_BYTES];
     if (assigned)
         state.name = assigned;
+    state.written |= assigned && (offset || !analysis->awaits_write);
     int number = state.name ? general_register(mapped_place(analysis, state.name, offset)) : -1;
     /* Assigning a copy of the variable's own value leaves the older holders right. */
     if (assigned && (number < 0 || !has(&state, (unsigned)number)))
@@ -156,10 +161,11 @@ static bool merge(State *into, const State *from)
         *into = *from;
         return true;
     }
+    into->written |= from->written;
     into->name = into->name == from->name ? into->name : 0;
     for (size_t i = 0; i < COUNT(into->registers); i++)
         into->registers[i] &= from->registers[i];
-    return into->name != before.name ||
+    return into->written != before.written || into->name != before.name ||
            memcmp(into->registers, before.registers, sizeof before.registers) != 0;
 }
 
@@ -189,6 +195,10 @@ static Holding holding_at(const Analysis *analysis, uint32_t offset)
     if (!state.reached)
         state.name = register_name(variable_location(analysis->variable, offset));
     state = arrive(analysis, state, offset);
+    /* The map gives a register even on a path that skips the assignment, if that path joins the other later.
+     */
+    if (state.reached && !state.written)
+        return (Holding){0};
     Holding holding = {{state.name ? mapped_place(analysis, state.name, offset) : PLACE_NONE}};
     size_t count = holding.at[0] != PLACE_NONE;
     /* High registers first: those are the ones that a callee saves for an outer frame. */
@@ -204,8 +214,9 @@ Holding holders_at(Variable *variable, Code code, uint32_t word)
         return (Holding){0};
     size_t count = code.function->size / INSTRUCTION_BYTES;
     if (!variable->holders[word]) {
-        Analysis analysis = {variable, code.function, word, allocate(count, sizeof(State)),
-                             allocate(count, sizeof(uint64_t))};
+        Analysis analysis = {
+            variable, code.function, word, allocate(count, sizeof(State)), allocate(count, sizeof(uint64_t)),
+            false};
         find_assignments(&analysis);
         propagate(&analysis);
         Holding *all = variable->holders[word] =

@@ -101,12 +101,9 @@ static bool is_relocations(const GElf_Shdr *header)
     return header->sh_type == SHT_REL || header->sh_type == SHT_RELA;
 }
 
-/* The driver moves a loaded section and its symbols together. The section header keeps that address. */
 static uint64_t offset_in_section(const Function *function, uint64_t symbol_value)
 {
-    GElf_Shdr header;
-    bool found = gelf_getshdr(elf_getscn(function->image->elf, function->section), &header);
-    return found && symbol_value >= header.sh_addr ? symbol_value - header.sh_addr : symbol_value;
+    return symbol_value >= function->symbol_base ? symbol_value - function->symbol_base : symbol_value;
 }
 
 static void find_functions(Image *image)
@@ -122,10 +119,25 @@ static void find_functions(Image *image)
                                       .code = code.at,
                                       .section = (uint32_t)elf_ndxscn(section),
                                       .size = (uint32_t)reader_left(&code) & ~(INSTRUCTION_BYTES - 1u),
-                                      .address = header.sh_addr});
+                                      .address = header.sh_addr,
+                                      .symbol_base = header.sh_addr});
     }
     EACH (function, &image->functions)
         table_put(&image->by_section, function->section, function);
+}
+
+/* The driver moves a loaded function's symbols, but not always its section header: one that was loaded
+ * without a launch, as by cudaFuncGetAttributes(), keeps 0 there. */
+static void place_functions(Image *image, const SymbolTable *table)
+{
+    GElf_Sym symbol;
+    Function *function;
+    for (size_t i = 0; read_symbol(image, table, i, &symbol, &function); i++) {
+        const char *name = elf_strptr(image->elf, table->names, symbol.st_name);
+        if (function && !function->address &&
+            (GELF_ST_TYPE(symbol.st_info) == STT_SECTION || (name && strcmp(name, function->symbol) == 0)))
+            function->address = function->symbol_base = symbol.st_value;
+    }
 }
 
 static void read_function_symbols(Image *image, const SymbolTable *table)
@@ -179,6 +191,7 @@ Image *image_open(uint8_t *bytes, size_t size, Error *error)
     image->architecture = (header.e_flags >> (header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0)) & 0xff;
     SymbolTable table = symbol_table(image);
     find_functions(image);
+    place_functions(image, &table);
     read_function_symbols(image, &table);
     read_attachments(image, &table);
     return image;

@@ -33,7 +33,8 @@ struct Function {
     const char *symbol;
     const uint8_t *code;
     uint32_t section, size;
-    uint64_t address; /* 0 until the driver loads it */
+    uint64_t address;     /* 0 until the driver loads it */
+    uint64_t symbol_base; /* the address that it had when the image was fetched */
     bool is_kernel;
     LIST(CallSite) calls;
     LIST(Subroutine) subroutines;

@@ -5,8 +5,8 @@
 #include "core/base/text.h"
 
 /* From libstdc++, whose header is C++ only. */
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *length,
-                     int *status); /* NOLINT: its name is given */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the ABI gives it this name */
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
 /* nvcc wraps whatever has internal linkage in a namespace named after the file and a hash. */
 static void drop_internal_namespaces(char *name)
@@ -59,16 +59,22 @@ static size_t after_return_type(const char *name, size_t end)
     int depth = 0;
     for (size_t at = 0; at < end && !(depth == 0 && starts_with(name + at, "operator")); at++) {
         depth += !!strchr("<({", name[at]) - !!strchr(">)}", name[at]);
-        if (depth == 0 && name[at] == ' ' && !starts_with(name + at, " const::"))
+        if (depth == 0 && name[at] == ' ' && !starts_with(name + at, " const::") && at &&
+            name[at - 1] != ':' && !strchr("<: ", name[at + 1]) && at + 1 < end)
             start = at + 1;
     }
     return start;
 }
 
+static bool ends_with(const char *text, size_t length, const char *suffix)
+{
+    return length >= strlen(suffix) && starts_with(text + length - strlen(suffix), suffix);
+}
+
 static size_t before_parameters(const char *name)
 {
     const char *last = strrchr(name, ')');
-    if (!last || strpbrk(last, ":>}"))
+    if (!last || strpbrk(last, ":>}") || ends_with(name, strlen(name), "operator()"))
         return strlen(name);
     return before_brackets(name, (size_t)(last - name) + 1, '(', ')');
 }
@@ -86,6 +92,27 @@ const char *name_for_display(const char *symbol)
     return interned;
 }
 
+static bool opens_arguments(const char *name, size_t at)
+{
+    return name[at] == '<' && !ends_with(name, at, "operator") && !ends_with(name, at, "operator<");
+}
+
+/* The demangler writes `float const*` for what people write `const float *`. Takes text without spaces. */
+static void move_const_back(char *text)
+{
+    const size_t length = strlen("const");
+    for (char *at = text; (at = strstr(at, "const")); at++) {
+        if (at == text || !strchr("(<,", at[-1]))
+            continue;
+        char *type = at + length, *end = type;
+        for (int depth = 0; *end && (depth || !strchr("*&,)>", *end)); end++)
+            depth += (*end == '<') - (*end == '>');
+        memmove(at, type, (size_t)(end - type));
+        for (size_t i = 0; i < length; i++)
+            (end - length)[i] = "const"[i];
+    }
+}
+
 /* Without spaces, the suffixes of integer literals (`2u`) and, unless they are kept, template arguments. */
 static char *canonical(const char *name, size_t length, bool keep_arguments)
 {
@@ -96,11 +123,12 @@ static char *canonical(const char *name, size_t length, bool keep_arguments)
         unsigned char c = (unsigned char)name[at];
         bool begins_word = at == 0 || (!isalnum((unsigned char)name[at - 1]) && name[at - 1] != '_');
         in_number = isalnum(c) && (begins_word ? isdigit(c) : in_number);
-        depth += c == '<';
+        depth += opens_arguments(name, at);
         if (c != ' ' && !(in_number && isalpha(c)) && (keep_arguments || !depth))
             *to++ = (char)c;
         depth -= c == '>' && depth;
     }
+    move_const_back(out);
     return out;
 }
 
@@ -110,6 +138,7 @@ bool name_matches(const char *symbol, const char *typed)
         return true;
     const char *full = name_in_full(symbol);
     size_t parameters = before_parameters(full), start = after_return_type(full, parameters);
+    typed += after_return_type(typed, before_parameters(typed));
     size_t typed_parameters = before_parameters(typed);
     bool rooted = starts_with(typed, "::"), with_arguments = memchr(typed, '<', typed_parameters);
     char *name = canonical(full + start, parameters - start, with_arguments);

@@ -4,6 +4,7 @@
 enum {
     OP_MOV = 0x002,
     OP_CS2R = 0x005,
+    OP_CS2UR = 0x0cb,
     OP_BAR = 0x11d,
     OP_BSYNC = 0x141,
     OP_CALL_ABSOLUTE = 0x143,
@@ -134,6 +135,12 @@ static bool is_strong_load(Code code)
     return architecture(code) < 80 ? sass_bits(code, 79, 2) >= 2 : sass_bits(code, 77, 4) > 4;
 }
 
+/* The special registers from 0x50 to 0x53 are the halves of the clock and of the global timer. */
+static bool reads_clock(Code code)
+{
+    return sass_bits(code, 74, 6) == 0x50 >> 2;
+}
+
 static void decode_call(Code code, Instruction *instruction)
 {
     instruction->kind = sass_bits(code, 9, 3) == FORM_IMMEDIATE ? SASS_CALL : SASS_INDIRECT_CALL;
@@ -193,8 +200,7 @@ Instruction sass_decode(Code code)
     case OP_ATOMG:
     case OP_ATOMS: instruction.kind = poll_if(sass_bits(code, 87, 4) == ATOMIC_EXCHANGE); break;
     case OP_CS2R:
-        instruction.kind = poll_if(sass_bits(code, 74, 6) == 0x50 >> 2);
-        break; /* clocks and timers */
+    case OP_CS2UR: instruction.kind = poll_if(reads_clock(code)); break;
     case OP_ATOM_CAS:
     case OP_ATOMG_CAS:
     case OP_ATOMS_CAS:

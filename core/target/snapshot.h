@@ -9,7 +9,7 @@ enum { WARP_LANES = 32, MOST_BLOCK_THREADS = 1024 };
 
 #define EACH_LANE(lane, mask)                                                                                \
     for (uint32_t lane##s_left = (mask), lane;                                                               \
-         lane##s_left && (lane = (uint32_t)__builtin_ctz(lane##s_left), true);                               \
+         lane##s_left && ((lane) = (uint32_t)__builtin_ctz(lane##s_left), true);                             \
          lane##s_left &= lane##s_left - 1)
 
 typedef struct {
