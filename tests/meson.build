@@ -1,1 +1,3 @@
 executable('terminal', 'terminal.c', dependencies: [cc.find_library('util'), dependency('vterm', static: true)])
+
+subdir('unit')
