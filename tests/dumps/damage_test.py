@@ -1,0 +1,120 @@
+"""Dumps that are cut, damaged or incomplete give a message or an absent value, and never a crash."""
+
+import os
+import random
+import struct
+import unittest
+from pathlib import Path
+
+from harness import SCRATCH, batch, dump, values, warpsight
+
+from dumps.sections import GLOBAL_MEMORY, IMAGE, LOCAL_MEMORY, SHARED_MEMORY, contents, sections
+
+ROUNDS = int(os.environ.get("WARPSIGHT_DAMAGE_ROUNDS", "15"))
+TOUR = ["bt", "info args", "info locals", "up 3", "info locals", "list", "cuda thread 33", "info locals"]
+TOUR += [
+    "print origin",
+    "break descend",
+    "break 22",
+    "info divergence",
+    "info cuda kernels",
+    "info cuda warps",
+]
+COPY = SCRATCH / "altered.core"
+
+
+def original(name):
+    return bytearray(Path(dump(name)).read_bytes())
+
+
+def saved(data):
+    COPY.write_bytes(data)
+    return COPY
+
+
+class Incomplete(unittest.TestCase):
+    def assert_refused(self, data, message):
+        done = warpsight("--batch", "-ex", "bt", saved(data))
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertRegex(done.stderr, message)
+
+    def test_cut_short(self):
+        data = original("vecadd")
+        for size in 20, 64, len(data) // 2, len(data) - 1:
+            self.assert_refused(data[:size], "altered.core is cut short.*again")
+
+    def test_a_section_outside_the_file(self):
+        data = original("vecadd")
+        struct.pack_into("<Q", data, sections(data)[5].header_offset + 24, 2**64 - 8)
+        self.assert_refused(data, "altered.core is damaged.*again")
+
+    def test_the_section_count_of_a_large_dump_is_in_its_first_header(self):
+        data = original("vecadd")
+        count, names = struct.unpack_from("<HH", data, 60)
+        struct.pack_into("<QI", data, sections(data)[0].header_offset + 32, count, names)
+        struct.pack_into("<HH", data, 60, 0, 0xFFFF)
+        self.assertEqual(batch(saved(data), "cuda block 2 thread 9", "print i")[1]["value"], "137")
+
+    def test_a_dump_without_memory_keeps_its_registers(self):
+        data = original("storage")
+        for section in sections(data):
+            if section.type in (GLOBAL_MEMORY, LOCAL_MEMORY, SHARED_MEMORY):
+                struct.pack_into("<I", data, section.header_offset + 4, 0)
+        missing = {"grid[0][0]": "local", "table[0]": "shared", "launches": "global"}
+        _, variables, *answers = batch(
+            saved(data),
+            "cuda block 1 thread 35",
+            "info locals",
+            *(f"print {name}" for name in missing),
+            check=False,
+        )
+        self.assertEqual(values(variables)["i"], "75")
+        for answer, memory in zip(answers, missing.values(), strict=True):
+            self.assertEqual(answer.get("unavailable"), f"{memory} memory is not in this dump")
+
+
+class Damaged(unittest.TestCase):
+    def survive(self, choose_spans):
+        """Overwrites a few bytes in one of the spans, each an offset and a size."""
+        for name in "frames", "storage":
+            data = original(name)
+            spans = [span for span in choose_spans(data) if span[1]]
+            for seed in range(ROUNDS):
+                chance, copy = random.Random(seed), data.copy()
+                start, size = chance.choice(spans)
+                for _ in range(chance.choice([1, 4, 30])):
+                    copy[start + chance.randrange(size)] = chance.choice(
+                        [0, 1, 0x7F, 0xFF, chance.randrange(256)]
+                    )
+                done = warpsight(
+                    "--batch", *(word for command in TOUR for word in ("-ex", command)), saved(copy)
+                )
+                self.assertIn(done.returncode, (0, 1), (name, seed, done.stderr))
+                self.assertNotRegex(done.stderr, "Sanitizer|runtime error|out of memory", (name, seed))
+
+    def test_section_headers(self):
+        self.survive(
+            lambda data: [
+                (sections(data)[0].header_offset, 64 * count) for count in (50, len(sections(data)))
+            ]
+        )
+
+    def test_tables(self):
+        def first_of_each_type(data):
+            tables = [section for section in reversed(sections(data)) if section.row_size and section.size]
+            return {section.type: (section.offset, section.size) for section in tables}.values()
+
+        self.survive(first_of_each_type)
+
+    def test_the_programs_image(self):
+        def image_sections(data):
+            image = next(
+                s for s in sections(data) if s.type == IMAGE and b"warpsight-fixtures" in contents(data, s)
+            )
+            parts = sections(contents(data, image))
+            headers = (image.offset + parts[0].header_offset, 64 * len(parts))
+            return [headers] * 5 + [
+                (image.offset + part.offset, part.size) for part in parts if part.type != 8
+            ]
+
+        self.survive(image_sections)
