@@ -163,6 +163,21 @@ static bool save(Session *session, const char *arguments, Answer *answer)
     return true;
 }
 
+static bool keep_history(Session *session, const char *arguments, Answer *answer)
+{
+    History *kept = session->target->history;
+    bool off = take_word(&arguments, "off");
+    if ((!off && !take_word(&arguments, "on")) || *arguments)
+        return refuse(answer, "say `on` or `off`");
+    if (!session->launch.path || history_is_past(kept))
+        return refuse(answer, "only a live program, in the present, keeps its stops");
+    kept->switched_off = off;
+    if (off)
+        history_forget(kept);
+    say(answer, "stops are %s\n", off ? "no longer kept" : "kept from the next one on");
+    return true;
+}
+
 const Command history_commands[] = {
     {"reverse-next", "rn", "[TIMES]", "go back one stop; in a recording, one line", reverse_next, true},
     {"reverse-step", "rs", "[TIMES]", "the same, into calls", reverse_step, true},
@@ -174,5 +189,6 @@ const Command history_commands[] = {
      "go to a kept stop, or to where the warp splits or rejoins; alone, list them", timeline, false},
     {"history", "", "EXPR", "show the focus thread's value at each kept stop", history, false},
     {"save", "", "FILE", "write the kept stops, or a dump, as a recording", save, false},
+    {"set keep-history", "", "on|off", "whether a live run keeps its stops", keep_history, false},
     {0},
 };

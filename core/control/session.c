@@ -268,8 +268,8 @@ bool session_move(Session *session, Move move, Error *error)
     if (move.kind == MOVE_START || move.kind == MOVE_GO_TO || move.backward)
         breakpoints_forget_launches(&session->breakpoints);
     Thread leaving = session_thread(session);
-    if (leaving.warp && target->history->back_end && !target->history->every_line &&
-        !history_is_past(target->history))
+    if (leaving.warp && target->history->stills.count && target->history->back_end &&
+        !target->history->every_line && !history_is_past(target->history))
         keeper_keep(&session->keeper, target, (Warps){leaving.warp, 1}, 1u << leaving.lane);
     session->hit = (Hit){0};
     if (!enter_inlined(session, &move)) {

@@ -70,6 +70,24 @@ class Stepping(GpuTest):
         self.assertEqual(census(answers[2]), {10: 128})
         self.assertEqual(answers[3]["value"], "128")
 
+    def test_large_blocks_on_a_full_device(self):
+        with Conversation(program("crowd")) as talk:
+            talk.ask("start")
+            for reach, mark in (("block", "store"), ("warp", "barrier"), ("warp", "read"), ("all", "branch")):
+                talk.ask(f"set step {reach}")
+                self.assertEqual(lines([talk.ask("next")]), marks("crowd", mark))
+            talk.ask("set step block")
+            for mark in ("odd", "again", "last"):
+                talk.ask("cuda thread 1023")
+                self.assertEqual(lines([talk.ask("next")]), marks("crowd", mark))
+                talk.ask("reverse-next")
+                talk.ask("next")
+            self.assertEqual(
+                {warp["line"] for warp in talk.ask("info cuda warps")["warps"]}, set(marks("crowd", "last"))
+            )
+            self.assertEqual(talk.ask("continue")["status"], 0)
+        self.assertEqual(talk.output, undebugged("crowd"))
+
     def test_step_finish_and_until(self):
         with Conversation(program("frames")) as talk:
             talk.ask(f"tbreak {at('frames', '@call')}")

@@ -132,6 +132,8 @@ void history_show(Target *target, size_t index)
 void history_before_write(Target *target, Thread thread)
 {
     History *history = target->history;
+    if (!history->stills.count)
+        return;
     Still still = history->stills.at[history->current];
     bool again = history->current && history->stills.at[history->current - 1].snapshot == still.snapshot;
     still.snapshot = snapshot_hold(still.snapshot);
@@ -161,7 +163,7 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
     history->code_epoch = target->code_epoch;
     bool changed =
         moved || !history->stills.count || history->stills.at[history->current].snapshot != target->snapshot;
-    if (changed && (target->snapshot || (moved && history->stills.count)))
+    if (changed && !history->switched_off && (target->snapshot || (moved && history->stills.count)))
         history_add(history,
                     (Still){.snapshot = target->snapshot ? snapshot_hold(target->snapshot) : snapshot_new(),
                             .outcome = moved ? *outcome

@@ -36,6 +36,7 @@ typedef struct History {
     TargetOps ops;
     const char *own_kind;
     char past_kind[64];
+    bool switched_off;
     bool bypassed; /* while the back end moves, its reads are of no stop */
 } History;
 

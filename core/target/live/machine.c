@@ -50,6 +50,19 @@ static bool same_places(const Warp *a, const Warp *b)
     return a->valid == b->valid;
 }
 
+/* Just after a barrier a warp may be waiting in it, unless another of its block has come through and trapped.
+ */
+static bool reached_stop(Machine *machine, const Snapshot *now, const Warp *warp, const Numbers *stops)
+{
+    if (!numbers_has(stops, warp_pc(warp)) && !numbers_has(&machine->target.breakpoints, warp_pc(warp)))
+        return false;
+    Warps block = snapshot_block_warps(now, thread_id((Thread){warp, 0}));
+    EACH (other, &block)
+        if (other->broken && other->moves == machine->refreshes && warp_pc(other) == warp_pc(warp))
+            return true;
+    return !target_may_wait_at_barrier(&machine->target, warp);
+}
+
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
 {
     const Snapshot *before = machine->target.snapshot;
@@ -65,11 +78,23 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
         bool stood_still = old && same_places(old, warp) && (!was_resumed || (!old->broken && warp->broken));
         warp->moves = stood_still ? old->moves : machine->refreshes;
     }
+
     EACH (grid, &now->grids) {
         const Grid *old = snapshot_grid(before, grid->device, grid->id);
         grid->blocks_begun = MAX(grid->blocks_begun, old ? old->blocks_begun : 0);
     }
     target_show(&machine->target, now);
+    return true;
+}
+
+bool machine_refresh_at(Machine *machine, const Numbers *resumed, const Numbers *stops, Error *error)
+{
+    if (!machine_refresh(machine, resumed, error))
+        return false;
+    Snapshot *now = machine->target.snapshot;
+    EACH (warp, &now->warps)
+        if (!warp->trapped && numbers_has(resumed, warp_key(warp)))
+            warp->trapped = reached_stop(machine, now, warp, stops);
     return true;
 }
 
@@ -160,7 +185,14 @@ static bool step_instruction(Machine *machine, const Move *move, Outcome *outcom
             continue;
         resumed =
             machine->ops->step_instruction(machine, warp == focus.warp ? focus : warp_leader(warp), error);
-        numbers_add(&moved, warp_key(warp));
+        /* At a barrier the driver moves the rest of the block too. */
+        Code code = target_code(target, warp_pc(warp));
+        bool at_barrier = target_may_wait_at_barrier(target, warp) ||
+                          (code.function && sass_decode(code).kind == SASS_BARRIER);
+        Warps together = at_barrier ? snapshot_block_warps(target->snapshot, thread_id((Thread){warp, 0}))
+                                    : (Warps){warp, 1};
+        EACH (other, &together)
+            numbers_add(&moved, warp_key(other));
     }
     bool done = resumed != RESUME_FAILED && machine_refresh(machine, &moved, error);
     list_free(&moved);

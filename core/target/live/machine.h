@@ -4,6 +4,7 @@
  * How the hardware behaves, as measured:
  * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
  * barrier for a quarter of a second. It refuses a waiting warp unless the rest of its block is in the mask.
+ * - Of warps that reach breakpoints at different times in one call, only the last are left `broken`.
  * - A warp that stands on the call's own `until` address stays there.
  * - A warp steps over the breakpoint under it only while it is `broken`, and any resume on its SM clears
  * that. Otherwise it traps there at once. */
@@ -47,6 +48,8 @@ bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *e
 
 /* `resumed` lists warps by warp_key(); NULL means all. */
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error);
+/* The same after resume_warps(), which ran them to these temporary breakpoints. */
+bool machine_refresh_at(Machine *machine, const Numbers *resumed, const Numbers *stops, Error *error);
 /* Fills in the outcome if a warp has faulted. */
 bool machine_faulted(const Machine *machine, Outcome *outcome);
 /* Leaves `thread_exited` set, and the reason not, when the stepped thread is gone. */

@@ -26,6 +26,7 @@ typedef struct {
     Table kernel_plans; /* by address: warps at one place in a kernel share a plan */
     bool whole_block;   /* the rest of the focus block follows the focus thread */
     bool focus_waits, whole_device;
+    bool refused; /* in this round */
     unsigned polls;
 } Step;
 
@@ -157,8 +158,10 @@ static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
             numbers_add(&moved, warp_key(warps->at[end]));
         resumed = resume_sm(step, warps->at + first, end - first, until);
         step->whole_device |= resumed == RESUME_CUT_SHORT;
+        step->refused |= resumed == RESUME_REFUSED;
     }
-    bool refreshed = resumed != RESUME_FAILED && machine_refresh(step->machine, &moved, step->error);
+    bool refreshed =
+        resumed != RESUME_FAILED && machine_refresh_at(step->machine, &moved, stops, step->error);
     list_free(&planted);
     list_free(&moved);
     return refreshed;
@@ -242,8 +245,9 @@ static void judge_others(Step *step)
             continue;
         Thread thread = thread_of(step, walker);
         uint32_t unentered;
-        Verdict verdict =
-            thread.warp && thread.warp->broken ? judge(step, walker, thread, &unentered) : GOAL_REACHED;
+        Verdict verdict = thread.warp && thread.warp->trapped && !step->refused
+                              ? judge(step, walker, thread, &unentered)
+                              : GOAL_REACHED;
         walker->done = step->whole_device || verdict == GOAL_REACHED ||
                        (verdict == GOAL_RETURNED && !aim(step, walker, 0));
     }
@@ -254,7 +258,8 @@ static bool block_changed(const Step *step, const Snapshot *before)
     Warps old = snapshot_block_warps(before, step->focus.thread),
           now = snapshot_block_warps(step->target->snapshot, step->focus.thread);
     for (size_t i = 0; i < MIN(old.count, now.count); i++)
-        if (now.at[i].broken || memcmp(old.at[i].pc, now.at[i].pc, sizeof old.at[i].pc) != 0)
+        if ((now.at[i].broken && !step->refused) ||
+            memcmp(old.at[i].pc, now.at[i].pc, sizeof old.at[i].pc) != 0)
             return true;
     return old.count != now.count;
 }
@@ -262,7 +267,7 @@ static bool block_changed(const Step *step, const Snapshot *before)
 /* The focus thread is not there yet: does it need more company? */
 static void widen(Step *step, Thread thread, const Snapshot *before)
 {
-    step->focus_waits = !thread.warp->broken;
+    step->focus_waits = !thread.warp->trapped || step->refused;
     if (step->focus_waits && step->whole_block && !block_changed(step, before))
         step->whole_device = true;
     step->whole_block |= step->focus_waits;
@@ -273,7 +278,7 @@ static void widen(Step *step, Thread thread, const Snapshot *before)
 static bool hits_breakpoint(Step *step, Thread thread, const Snapshot *before)
 {
     Thread old = snapshot_thread(before, step->focus.thread);
-    bool went_round = old.warp->broken && thread.warp->broken &&
+    bool went_round = old.warp->broken && thread.warp->trapped &&
                       (old.warp->active & thread.warp->active) >> thread.lane & 1;
     if (!numbers_has(&step->target->breakpoints, thread_pc(thread)) ||
         (thread_pc(old) == thread_pc(thread) && !went_round))
@@ -337,6 +342,7 @@ static bool run_rounds(Step *step)
                  snapshot_block_warps(step->target->snapshot, step->focus.thread).count > 1)
             outcome->note = "the whole block moved, because of a barrier";
         Snapshot *before = snapshot_hold(step->target->snapshot);
+        step->refused = false;
         bool going = step->whole_device ? resume_device(step) : resume_some(step, first);
         bool over = !going || outcome->reason == STOP_EXITED || machine_faulted(step->machine, outcome);
         if (!over) {

@@ -49,36 +49,85 @@ static bool faces_barrier(Target *target, const Warp *warp, const Numbers *stops
     return faces;
 }
 
-/* Warps wait in front of a barrier for the rest of their block: waiting inside it costs a quarter of a
- * second. */
-static bool tick_block(Machine *machine, Warps block, const Numbers *stops, uint64_t nowhere, Numbers *moved,
-                       Error *error)
+typedef struct {
+    Machine *machine;
+    ThreadId block;
+    Numbers stops;
+    uint64_t nowhere;
+    Error *error;
+} Tick;
+
+/* A warp that is not broken would trap on the breakpoint under it. That one can simply be left out, unless
+ * other lanes of the warp may come to it, or it keeps a wait from blocking. */
+static bool can_lift(Target *target, const Warp *warp)
 {
-    Target *target = &machine->target;
-    uint64_t all = 0, free_to_go = 0;
-    EACH (warp, &block) {
-        all |= 1ull << warp->slot;
-        free_to_go |= (uint64_t)!faces_barrier(target, warp, stops) << warp->slot;
-    }
-    uint64_t going = free_to_go ? free_to_go : all;
-    Numbers planted = {0};
-    numbers_add_all(&planted, stops);
+    const FlowNode *node = flow_at(target_code(target, thread_pc(warp_leader(warp))));
+    return is_whole(warp) && node && node->instruction.kind != SASS_POLL &&
+           !target_may_wait_at_barrier(target, warp);
+}
+
+/* `numbers` has a bit for each warp of the block that is to go. */
+static bool resume(Tick *tick, uint32_t numbers)
+{
+    Machine *machine = tick->machine;
+    Warps block = snapshot_block_warps(machine->target.snapshot, tick->block);
+    Numbers planted = {0}, moved = {0};
+    uint64_t slots = 0;
+    numbers_add_all(&planted, &tick->stops);
     EACH (warp, &block) {
         uint64_t pc = thread_pc(warp_leader(warp));
-        if (going >> warp->slot & 1)
-            numbers_add(moved, warp_key(warp));
-        /* One that has waited would trap where it stands, and leave the others in the barrier. */
-        if (!free_to_go && warp->trapped && !warp->broken && numbers_has(&planted, pc))
+        if (!(numbers >> warp->number & 1))
+            continue;
+        slots |= 1ull << warp->slot;
+        numbers_add(&moved, warp_key(warp));
+        if (!warp->broken && can_lift(&machine->target, warp) && numbers_has(&planted, pc))
             list_remove(&planted, &planted.at[numbers_rank(&planted, pc)]);
     }
-    Resumed resumed = machine->ops->plant(machine, &planted, error)
-                          ? machine->ops->resume_warps(machine, block.at, going, nowhere, error)
+    Resumed resumed = !slots ? RESUME_STOPPED
+                      : machine->ops->plant(machine, &planted, tick->error)
+                          ? machine->ops->resume_warps(machine, block.at, slots, tick->nowhere, tick->error)
                           : RESUME_FAILED;
+    bool done = resumed != RESUME_FAILED && machine_refresh_at(machine, &moved, &planted, tick->error);
     list_free(&planted);
+    list_free(&moved);
     if (resumed == RESUME_REFUSED || (resumed == RESUME_CUT_SHORT && !machine_interrupted(machine)))
-        return fail(error,
+        return fail(tick->error,
                     "a block waits for others that are not being recorded, or one of its lines never ends");
-    return resumed != RESUME_FAILED;
+    return done;
+}
+
+/* Takes the first of the warps off the list, with those that stand at the same place, and moves them. */
+static bool resume_alike(Tick *tick, uint32_t *numbers)
+{
+    Target *target = &tick->machine->target;
+    ThreadId id = tick->block;
+    id.thread = (uint32_t)__builtin_ctz(*numbers) * WARP_LANES;
+    const Warp *first = snapshot_warp(target->snapshot, id);
+    Warps block = snapshot_block_warps(target->snapshot, id);
+    uint32_t alike = 1u << id.thread / WARP_LANES;
+    EACH (warp, &block)
+        if (first && can_lift(target, first) && is_whole(warp) &&
+            thread_pc(warp_leader(warp)) == thread_pc(warp_leader(first)))
+            alike |= *numbers & 1u << warp->number;
+    *numbers &= ~alike;
+    bool traps_at_once = first && !first->broken && !can_lift(target, first) &&
+                         numbers_has(&tick->stops, thread_pc(warp_leader(first)));
+    return (!traps_at_once || resume(tick, alike)) && resume(tick, alike);
+}
+
+/* Warps wait in front of a barrier for the rest of their block: waiting inside it costs a quarter of a
+ * second. */
+static bool tick_block(Tick *tick)
+{
+    Target *target = &tick->machine->target;
+    Warps block = snapshot_block_warps(target->snapshot, tick->block);
+    uint32_t free_to_go = 0;
+    EACH (warp, &block)
+        free_to_go |= (uint32_t)!faces_barrier(target, warp, &tick->stops) << warp->number;
+    bool ticked = free_to_go || resume(tick, UINT32_MAX);
+    while (ticked && free_to_go && !snapshot_exception(target->snapshot))
+        ticked = resume_alike(tick, &free_to_go);
+    return ticked;
 }
 
 bool machine_tick(Machine *machine, const Move *move, Outcome *outcome, Error *error)
@@ -88,27 +137,17 @@ bool machine_tick(Machine *machine, const Move *move, Outcome *outcome, Error *e
     Function *kernel = grid ? target_code(target, grid->entry).function : NULL;
     if (!kernel)
         return fail(error, "the kernel's code cannot be read");
-    Numbers stops = {0}, moved = {0};
+    Tick tick = {machine, move->thread, {0}, kernel->address + kernel->size - INSTRUCTION_BYTES, error};
     EACH (function, &kernel->image->functions)
         if (function->address && (function == kernel || !function->is_kernel))
-            add_stops(&stops, function);
-    uint64_t nowhere = kernel->address + kernel->size - INSTRUCTION_BYTES;
+            add_stops(&tick.stops, function);
     bool ticked = true;
-    /* Resuming a block changes which warps of its SM count as broken, so each begins from a fresh snapshot.
-     */
-    for (size_t i = 0; ticked && i < move->blocks.count && !machine_interrupted(machine); i++) {
-        ThreadId id = move->thread;
-        id.block = move->blocks.at[i];
-        Warps block = snapshot_block_warps(target->snapshot, id);
-        moved.count = 0;
-        ticked = !block.count || (tick_block(machine, block, &stops, nowhere, &moved, error) &&
-                                  machine_refresh(machine, &moved, error));
-        if (ticked && machine_faulted(machine, outcome))
-            break;
+    for (size_t i = 0; ticked && i < move->blocks.count && !machine_faulted(machine, outcome); i++) {
+        tick.block.block = move->blocks.at[i];
+        ticked = tick_block(&tick);
     }
-    if (outcome->reason != STOP_FAULT && machine_interrupted(machine))
+    if (!machine_faulted(machine, outcome) && machine_interrupted(machine))
         outcome->reason = STOP_INTERRUPT;
-    list_free(&stops);
-    list_free(&moved);
+    list_free(&tick.stops);
     return ticked;
 }
