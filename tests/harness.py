@@ -84,7 +84,7 @@ class Answers(list):
 
 
 def batch(target, *commands, check=True, **options):
-    """`target` is a file, or a list of a program and its arguments. With `check`, every command must succeed."""
+    """`target` is a file, or a list of a program and its arguments. With `check`, no command may fail."""
     script = [word for command in commands for word in ("-ex", command)]
     target = target if isinstance(target, list) else [target]
     done = warpsight("--batch", "--json", *FIND_SOURCES, *script, *target, **options)

@@ -7,7 +7,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(x, low, high) MAX(MIN(x, high), low)
-#define PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1), nonnull(format_at)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
 /* Zeroed. */

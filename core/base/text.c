@@ -90,20 +90,36 @@ Texts text_lines(Reader contents)
     return lines;
 }
 
+/* Commands copied from a web page or a slide come with these between their words. */
+static const char NO_BREAK_SPACE[] = "\u00a0";
+
+/* The length of the space that the text begins with, or 0. */
+static size_t space_at(const char *text, size_t length)
+{
+    size_t wide = strlen(NO_BREAK_SPACE);
+    if (length >= wide && starts_with(text, NO_BREAK_SPACE))
+        return wide;
+    return length && isspace((unsigned char)*text);
+}
+
 const char *skip_space(const char *text)
 {
-    while (isspace((unsigned char)*text))
-        text++;
+    for (size_t space; (space = space_at(text, SIZE_MAX));)
+        text += space;
     return text;
 }
 
 char *trimmed(const char *text, size_t length)
 {
-    for (; length && isspace((unsigned char)*text); length--)
-        text++;
-    while (length && isspace((unsigned char)text[length - 1]))
-        length--;
-    return formatted("%.*s", (int)length, text);
+    size_t start = 0, end = 0;
+    for (size_t at = 0, space; at < length; at += MAX(space, 1)) {
+        space = space_at(text + at, length - at);
+        if (!space) {
+            start = end ? start : at;
+            end = at + 1;
+        }
+    }
+    return formatted("%.*s", (int)(end - start), text + start);
 }
 
 bool starts_with(const char *text, const char *prefix)

@@ -88,7 +88,8 @@ class Drivers(unittest.TestCase):
 
     def test_an_old_driver(self):
         code = """int cudbgGetAPI, cudbgApiClientPid, cudbgApiClientRevision, cudbgSessionId;
-            int cudbgGetAPIVersion(int *major, int *minor, int *revision) { *major = 11; *minor = 4; *revision = 129; return 0; }"""
+            int cudbgGetAPIVersion(int *major, int *minor, int *revision)
+            { *major = 11; *minor = 4; *revision = 129; return 0; }"""
         self.assert_run_fails(with_driver("old", library_of(code)), r"too old \(CUDA 11.4.*install driver")
 
 

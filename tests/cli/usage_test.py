@@ -149,6 +149,7 @@ class CommandFiles(unittest.TestCase):
             text.replace("\n", "\r\n").encode("utf-16"),
             text.replace(" ", "\t").replace("\n", " \t\n\t").encode(),
             text.rstrip().encode(),
+            text.replace(" ", "\xa0").replace("\n", "\xa0\n").encode(),
             text.replace("comment", "caf\xe9").encode("latin-1"),
             b"CUDA Block 1 THREAD 5\nPrint i\n",
         ]:

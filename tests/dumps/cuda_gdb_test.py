@@ -86,7 +86,7 @@ class CudaGdb(unittest.TestCase):
         self.compare("reassigned", launch(1, 32))
 
     def test_frames(self):
-        """Under inlined calls cuda-gdb repeats frame 4 as frame 5, and misreads 6. The arithmetic covers those."""
+        """cuda-gdb repeats frame 4 as frame 5 here, and misreads 6. The arithmetic covers those."""
         self.compare("frames", launch(1, 64), frames=5, unassigned=["below"])
 
     def test_concurrent_kernels(self):

@@ -81,6 +81,16 @@ TEST(words_and_numbers_are_taken_whole)
         assert_false(take_number(&bad[i], &number));
 }
 
+TEST(trimming_keeps_inner_space_and_whole_characters)
+{
+    const char *cases[][2] = {{" \ta b\u00a0\n", "a b"}, {"\u00a0\u00e0", "\u00e0"}, {" ", ""}, {"", ""}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char *text = trimmed(cases[i][0], strlen(cases[i][0]));
+        assert_string_equal(text, cases[i][1]);
+        free(text);
+    }
+}
+
 TEST(distance_counts_edits_and_ignores_case)
 {
     assert_int_equal(text_distance("kitten", "sitting"), 3);
@@ -108,6 +118,7 @@ int main(void)
         cmocka_unit_test(byte_order_marks_are_understood),
         cmocka_unit_test(damaged_utf16_loses_only_the_damage),
         cmocka_unit_test(words_and_numbers_are_taken_whole),
+        cmocka_unit_test(trimming_keeps_inner_space_and_whole_characters),
         cmocka_unit_test(distance_counts_edits_and_ignores_case),
         cmocka_unit_test(a_path_matches_by_whole_components),
     };
