@@ -101,9 +101,11 @@ Entries *entries_open(Image *image)
         entries->sections[i] = image_debug_section(image, section_names[i]);
     entries->image_size = image->size;
     entries->access = (Access){entries, &methods};
-    if (reader_left(&entries->sections[1]) &&
+    /* libdwarf crashes if it has to refuse the sections and has nowhere to say why. */
+    Dwarf_Error refusal = NULL;
+    if (reader_left(&entries->sections[1]) && reader_left(&entries->sections[2]) &&
         dwarf_object_init_b(&entries->access, ignore_error, entries, DW_GROUPNUMBER_ANY, &entries->debug,
-                            NULL) == DW_DLV_OK)
+                            &refusal) == DW_DLV_OK)
         return entries;
     free(entries);
     return NULL;

@@ -72,6 +72,13 @@ class Incomplete(unittest.TestCase):
         for answer, memory in zip(answers, missing.values(), strict=True):
             self.assertEqual(answer.get("unavailable"), f"{memory} memory is not in this dump")
 
+    def test_an_image_that_lacks_any_one_of_its_debug_sections(self):
+        data = original("frames")
+        for name in "info", "abbrev", "str", "loc", "line", "frame":
+            altered = data.replace(f".debug_{name}\0".encode(), f".debug-{name}\0".encode())
+            _, index, _ = batch(saved(altered), "bt", "print blockDim.x", "info locals", check=False)
+            self.assertEqual(index["value"], "64")
+
 
 class Damaged(unittest.TestCase):
     def survive(self, choose_spans):
