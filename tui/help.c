@@ -126,7 +126,11 @@ static const char *summary_of(const char *name)
 {
     Error ignored;
     const Action *action = action_named(name);
-    return action ? action->summary : command_find(&name, &ignored)->summary;
+    if (action)
+        return action->summary;
+    const char *arguments = name;
+    const Command *command = command_find(&arguments, &ignored);
+    return *arguments ? name : command->summary;
 }
 
 static int draw_keys(const Keymap *keymap, Canvas canvas, int y)

@@ -24,6 +24,16 @@ static void on_signal(int number)
     bell_ring(&signalled_worker->news);
 }
 
+static struct sigaction curses_resize;
+
+/* ncurses only notes a resize, so one that came just before the wait would go unseen until the next key. */
+static void on_resize(int number)
+{
+    if (curses_resize.sa_handler != SIG_DFL && curses_resize.sa_handler != SIG_IGN)
+        curses_resize.sa_handler(number);
+    bell_ring(&signalled_worker->news);
+}
+
 int screen_fatal_signal(void)
 {
     return fatal_signal;
@@ -198,7 +208,7 @@ static void loop(Screen *screen)
 
 bool screen_run(Worker *worker, const Texts *commands, Error *error)
 {
-    Screen screen = {.ui = {.worker = worker, .active = PANE_BLOCK}};
+    Screen screen = {.ui = {.worker = worker, .active = PANE_BLOCK}, .tall_console = commands->count > 0};
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     signalled_worker = worker;
     for (size_t i = 0; i < COUNT(signals); i++)
@@ -208,12 +218,14 @@ bool screen_run(Worker *worker, const Texts *commands, Error *error)
         keymap_free(&screen.keymap);
         return false;
     }
+    sigaction(SIGWINCH, &(struct sigaction){.sa_handler = on_resize}, &curses_resize);
     EACH (command, commands)
         worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = *command});
     if (!commands->count && !worker->session->target->started)
         worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = "start", .quiet = true, .vital = true});
     worker_start(worker);
     loop(&screen);
+    sigaction(SIGWINCH, &curses_resize, NULL);
     terminal_close(&screen.terminal);
     worker_stop(worker);
     scene_free(screen.ui.scene);

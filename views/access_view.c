@@ -3,7 +3,7 @@
 
 #include "views/view.h"
 
-enum { LANE_COLUMNS = 3, NOTE_COLUMNS = 11, GAP = 2 };
+enum { LANE_COLUMNS = 3, BANK_COLUMNS = 9, SECTOR_COLUMNS = 10, GAP = 2 };
 
 static const Access *access_of(const Ui *ui)
 {
@@ -15,7 +15,8 @@ static int entry_width(const Access *access)
     int widest = 0;
     EACH_LANE (lane, access->lanes)
         widest = MAX(widest, snprintf(NULL, 0, "0x%" PRIx64, access->touches[lane].address));
-    return LANE_COLUMNS + 1 + widest + NOTE_COLUMNS + GAP;
+    return LANE_COLUMNS + 1 + widest + (access->ways && !access->sectors ? BANK_COLUMNS : SECTOR_COLUMNS) +
+           GAP;
 }
 
 /* A power of two, so that each column begins at a round lane. */

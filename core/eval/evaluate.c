@@ -157,6 +157,15 @@ static bool visit_binary(const Evaluation *e, const Node *node, Value *value)
     return !complaint || COMPLAIN(node, "%s", complaint);
 }
 
+/* A literal's `char` and the debug information's are two objects. */
+static bool same_arithmetic(const Type *a, const Type *b)
+{
+    a = type_plain(a);
+    b = type_plain(b);
+    return a == b || (a->kind == b->kind && a->kind != TYPE_ENUM && a->size == b->size &&
+                      a->is_signed == b->is_signed && a->format == b->format);
+}
+
 /* Both sides are evaluated, for the type that they share. Nothing here has side effects. */
 static bool visit_choice(const Evaluation *e, const Node *node, Value *value)
 {
@@ -165,8 +174,7 @@ static bool visit_choice(const Evaluation *e, const Node *node, Value *value)
         !visit_decayed(e, node->third, &no))
         return false;
     *value = condition.absent ? value_absent(yes.type, condition.absent) : value_truth(condition) ? yes : no;
-    if (type_is_arithmetic(yes.type) && type_is_arithmetic(no.type) &&
-        type_plain(yes.type) != type_plain(no.type))
+    if (type_is_arithmetic(yes.type) && type_is_arithmetic(no.type) && !same_arithmetic(yes.type, no.type))
         *value = value_convert(e->context, *value, common_type(yes.type, no.type));
     return true;
 }

@@ -20,7 +20,7 @@ def printed(output, thread):
 
 
 def untouched(t):
-    numbers = dict(t=t, whole=10 * t, real=t / 2, precise=t / 4, wide=3 * t, small=-t, odd=t % 2)
+    numbers = dict(t=t, whole=10 * t, real=t / 2, precise=t / 4, wide=3 * t, small=-t, odd=t if t % 2 else -t)
     numbers |= dict(original=t + 100, copy=t + 100, half=2 * t + 1, low=1, middle=2, high=3, board=t, total=7)
     return {name: f"{number:g}" for name, number in numbers.items()} | {"letter": chr(ord("a") + t)}
 
@@ -35,7 +35,7 @@ class SetVariable(unittest.TestCase):
             ("wide", "-(1LL << 40)", "-1099511627776", "-1099511627776"),
             ("letter", "'Z'", "90 'Z'", "Z"),
             ("small", "-300", "-300", "-300"),
-            ("odd", "0", "false", "0"),
+            ("odd", "0", "false", "-5"),
             ("packed.middle", "-9", "-9", "-9"),
             ("board[t]", "123", "123", "123"),
             ("total", "8", "8", "8"),

@@ -25,17 +25,18 @@ __global__ void edit(int *out, int step)
     long long wide = 3LL * t;
     char letter = 'a' + t % 26;
     short small = -t;
-    bool odd = t % 2;
+    bool odd = t % 2 == 1;
     int original = t + step;
     int copy = original;
     int referred = t + 1;
     Packed packed = {1, 2, 3};
     board[t] = t;
+    out[t] = odd ? 1 : 2;
     int half = halve(referred, 2 * t); // @edit
     if (t == 5 || t == 6) // @edited
         printf("t=%d whole=%d real=%g precise=%g wide=%lld letter=%c small=%d odd=%d original=%d copy=%d half=%d "
                "low=%d middle=%d high=%d board=%d total=%d\n",
-               t, whole, real, precise, wide, letter, small, odd, original, copy, half, packed.low, packed.middle,
+               t, whole, real, precise, wide, letter, small, odd ? t : -t, original, copy, half, packed.low, packed.middle,
                packed.high, board[t], total);
 }
 

@@ -1,4 +1,4 @@
-"""Every variable in every lane and frame of the -G dumps, against the kernel's arithmetic and against cuda-gdb.
+"""Every variable in every lane and frame of the -G dumps, against the arithmetic and cuda-gdb.
 
 `python3 -m values.corpus_test`, run in tests/, prints the figures and each kind of disagreement.
 """
@@ -62,8 +62,8 @@ def judge(ours, theirs, expected):
         yield "not assigned yet"
         if theirs and not ours:
             yield "not assigned yet: absent here, leftovers in cuda-gdb"
-        elif theirs and ours != theirs and "{" not in ours:
-            yield "not assigned yet: other leftovers in cuda-gdb"
+        elif ours:
+            yield "not assigned yet: in memory, so shown as it lies" if "{" in ours else WRONG
         return
     theirs_right = theirs and matches(theirs, expected)
     if ours:
@@ -117,7 +117,8 @@ def main():
     for name in CORPUS:
         for (heading, variable), (place, ours, theirs) in sorted(survey(name)[1].items()):
             if re.search("wrong|absent|differs|leftovers|address", heading):
-                print(f"{name} {place.thread} #{place.frame} {variable}: {heading}: {ours!s:.60} / {theirs!s:.60}")
+                print(f"{name} {place.thread} #{place.frame} {variable}: {heading}")
+                print(f"    {ours!s:.50} / {theirs!s:.50}")
 
 
 if __name__ == "__main__":

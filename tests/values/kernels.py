@@ -27,7 +27,9 @@ class Place:
 
 def vecadd(at):
     i = 64 * at.block[0] + at.thread[0]
-    return dict(a=Anything, b=Anything, c=Anything, n=250, i=i, sum=at.past("vecadd", "float sum", Real(3 * i)))
+    return dict(
+        a=Anything, b=Anything, c=Anything, n=250, i=i, sum=at.past("vecadd", "float sum", Real(3 * i))
+    )
 
 
 def divergence(at):

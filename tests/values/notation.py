@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 TOKEN = re.compile(
     r"""<repeats\ (?P<times>\d+)\ times>
-      | (?:<[^=]*?>|\w+)\ =\ 
-      | @0x[0-9a-f]+:\ 
+      | (?:<[^=]*?>|\w+)\ =[ ]
+      | @0x[0-9a-f]+:[ ]
       | (?P<open>\{) | (?P<close>\}) | ,\ | (?P<cut>\.\.\.)
       | (?P<character>-?\d+)\ '(?:\\\d+|\\.|[^\\])'
       | (?P<pointer>@?0x[0-9a-f]+)(?:\ <.*?>(?=[,}]|$))?(?:\ "(?:\\.|[^"\\])*"(?:\.\.\.)?)?
@@ -53,7 +53,9 @@ class Real:
     def matches(self, text):
         if not math.isfinite(self.value):
             return text.startswith(str(self.value))
-        return bool(re.fullmatch(r"[-+.\de]+", text)) and self.rounded(float(text)) == self.rounded(self.value)
+        return bool(re.fullmatch(r"[-+.\de]+", text)) and self.rounded(float(text)) == self.rounded(
+            self.value
+        )
 
 
 class Anything:
@@ -67,7 +69,9 @@ def flat(expected):
 def scalar_matches(text, expected):
     if isinstance(expected, Real):
         return expected.matches(text)
-    return expected is Anything or text == (str(expected).lower() if isinstance(expected, bool) else str(expected))
+    return expected is Anything or text == (
+        str(expected).lower() if isinstance(expected, bool) else str(expected)
+    )
 
 
 def matches(text, expected):
