@@ -20,6 +20,21 @@ class Sizes(unittest.TestCase):
         with opened(size=(80, 24)) as screen:
             screen.expect(*THREE_PANES)
 
+    def test_the_frame_follows_a_resize(self):
+        with opened() as screen:
+            for columns, rows in (80, 24), (200, 60), (100, 30):
+                screen.resize(columns, rows)
+                screen.expect(rf"^┌.{{{columns - 2}}}┐$", rf"\A(.*\n){{{rows - 1}}}.*q quit", *THREE_PANES)
+
+    def test_keys_do_no_harm_in_a_window_too_small_to_use(self):
+        with opened() as screen:
+            for columns, rows in (40, 10), (20, 5), (2, 2), (300, 3), (5, 80):
+                screen.resize(columns, rows)
+                screen.type("\t" * 7 + "zz+-\x0c")
+                screen.command("cuda thread 0")
+            screen.resize(132, 40)
+            screen.expect(*THREE_PANES)
+
 
 class Terminals(unittest.TestCase):
     def test_letters_carry_the_meaning_without_colour(self):

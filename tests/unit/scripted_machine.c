@@ -22,6 +22,7 @@ typedef struct ScriptedWarp {
     Warp shown;
     Lane lanes[WARP_LANES];
     bool waiting, running, steps_over;
+    int last_turn; /* that it took in this resume */
 } ScriptedWarp;
 
 static Lane *leader(ScriptedWarp *warp)
@@ -178,6 +179,7 @@ static bool run(Scripted *gpu, uint64_t until, bool first_trap_stops_all)
         bool going = false, trapped = false;
         EACH (warp, &gpu->warps) {
             going |= can_run(warp);
+            warp->last_turn = can_run(warp) ? turn : warp->last_turn;
             take_turn(gpu, warp, until);
             trapped |= warp->shown.broken;
         }
@@ -190,8 +192,19 @@ static bool run(Scripted *gpu, uint64_t until, bool first_trap_stops_all)
 static void start(ScriptedWarp *warp, bool on_the_sm, bool in_the_mask)
 {
     warp->running = on_the_sm && in_the_mask;
+    warp->last_turn = 0;
     warp->steps_over = warp->shown.broken;
     warp->shown.broken &= !on_the_sm;
+}
+
+static void leave_only_the_last_broken(Scripted *gpu)
+{
+    int last = 0;
+    EACH (warp, &gpu->warps)
+        if (warp->shown.broken)
+            last = MAX(last, warp->last_turn);
+    EACH (warp, &gpu->warps)
+        warp->shown.broken &= !warp->running || warp->last_turn == last;
 }
 
 static bool plant(Machine *machine, const Numbers *temporary, Error *error)
@@ -223,6 +236,7 @@ static Resumed resume_warps(Machine *machine, const Warp *first, uint64_t slots,
     EACH (warp, &gpu->warps)
         slow |= warp->running && warp->waiting;
     gpu->slow_resumes += slow;
+    leave_only_the_last_broken(gpu);
     return ended ? RESUME_STOPPED : RESUME_CUT_SHORT;
 }
 

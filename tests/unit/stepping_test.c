@@ -16,7 +16,12 @@ static Outcome outcome; /* its thread is the focus */
 
 static uint32_t line(const char *mark)
 {
-    return marked_line("steps", mark);
+    static Table known; /* the script asks at every branch of every lane */
+    static Arena numbers;
+    if (!table_get(&known, (uintptr_t)mark))
+        table_put(&known, (uintptr_t)mark,
+                  arena_copy(&numbers, &(uint32_t){marked_line("steps", mark)}, sizeof(uint32_t)));
+    return *(uint32_t *)table_get(&known, (uintptr_t)mark);
 }
 
 static uint32_t script(const Fork *fork)
@@ -33,7 +38,7 @@ static uint32_t script(const Fork *fork)
     if (here == line("if"))
         return line(fork->thread % 2 ? "then" : "else");
     if (here == line("check"))
-        return line(fork->thread == 5 || fork->thread / WARP_LANES == 1 ? "exit" : "survivors");
+        return line(fork->thread == 0 || fork->thread / WARP_LANES == 1 ? "exit" : "survivors");
     if (here == line("handoff"))
         return line(fork->thread < WARP_LANES ? "spin" : "release");
     return here == line("spin") && !numbers_has(&fork->gpu->lines_run, line("release")) ? here : 0;
@@ -41,6 +46,8 @@ static uint32_t script(const Fork *fork)
 
 static void launch_as(const char *kernel, uint32_t blocks, uint32_t threads, uint32_t focus)
 {
+    if (gpu)
+        scripted_close(gpu);
     gpu = scripted_open(architecture, kernel, blocks, threads, script);
     target = &gpu->machine.target;
     reach = REACH_WARP;
@@ -285,6 +292,38 @@ TEST(inlined_calls_are_stepped_like_real_ones)
     go(MOVE_NEXT, "after");
 }
 
+/* The lines at which the focus thread stops, to the end of its life. */
+static char *path_of(const char *kernel, MoveKind kind, Reach with, uint32_t focus)
+{
+    Buffer path = {0};
+    launch_as(kernel, BLOCKS, 2 * WARP_LANES, focus);
+    reach = with;
+    for (make((Move){.kind = kind}); !outcome.thread_exited; make((Move){.kind = kind})) {
+        buffer_print(&path, "%u ", line_of(0, focus));
+        check(outcome.reason == STOP_STEP && outcome.thread.thread == focus && path.count < 1000,
+              "sm_%u in %s with reach %d after %s", architecture, kernel, with, path.at);
+        check(!gpu->slow_resumes, "sm_%u in %s with reach %d after %s", architecture, kernel, with, path.at);
+    }
+    assert_non_null(path.at);
+    return path.at;
+}
+
+TEST(what_else_moves_never_changes_the_focus_threads_path)
+{
+    const char *kernels[] = {"calls", "loops", "barriers", "branches"};
+    for (size_t i = 0; i < 2 * COUNT(kernels); i++) {
+        MoveKind kind = i % 2 ? MOVE_STEP : MOVE_NEXT;
+        uint32_t focus = i % 2 ? 3 : 34;
+        char *alone = path_of(kernels[i / 2], kind, REACH_WARP, focus);
+        for (Reach with = REACH_BLOCK; with <= REACH_ALL; with++) {
+            char *together = path_of(kernels[i / 2], kind, with, focus);
+            assert_string_equal(together, alone);
+            free(together);
+        }
+        free(alone);
+    }
+}
+
 TEST(a_kernel_has_no_caller_to_finish_in)
 {
     Error error;
@@ -395,11 +434,8 @@ TEST(a_warp_that_waits_at_a_barrier_has_not_reached_the_line_after_it)
 
 static void on_every_architecture(void **test)
 {
-    for (unsigned sm = 0; next_architecture(&sm);) {
-        architecture = sm;
+    for (architecture = 0; next_architecture(&architecture);)
         ((CMUnitTestFunction)*test)(NULL);
-        scripted_close(gpu);
-    }
 }
 
 #define EVERYWHERE(test)                                                                                     \
@@ -422,11 +458,11 @@ int main(void)
         EVERYWHERE(step_enters_recursion_and_finish_leaves_one_level),
         EVERYWHERE(next_and_until_ignore_deeper_calls_of_the_same_function),
         EVERYWHERE(inlined_calls_are_stepped_like_real_ones),
+        EVERYWHERE(what_else_moves_never_changes_the_focus_threads_path),
         EVERYWHERE(a_kernel_has_no_caller_to_finish_in),
         EVERYWHERE(a_breakpoint_in_a_callee_ends_a_next),
         EVERYWHERE(a_spin_wait_gets_the_whole_gpu_without_blocking),
         EVERYWHERE(a_wait_that_never_ends_can_be_interrupted),
-
         EVERYWHERE(the_focus_moves_within_its_block_when_its_warp_exits),
         EVERYWHERE(the_program_runs_on_when_its_last_thread_exits),
         EVERYWHERE(stepi_is_one_instruction_of_one_warp),
