@@ -28,7 +28,7 @@ static Shape shape_of(const Ui *ui, int width)
 static int first_column(const Ui *ui, Shape shape)
 {
     int column = (int)ui->cursor.thread % shape.across;
-    return column - column % shape.visible;
+    return column - column % MAX(shape.visible, 1);
 }
 
 static int line_count(const Scene *scene)

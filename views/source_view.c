@@ -80,9 +80,9 @@ static int draw_gutter(const Ui *ui, Canvas canvas, int y, Line line)
     const BreakpointRow *breakpoint = breakpoint_on(scene, line);
     if (breakpoint)
         canvas_put(canvas, x, y,
-                   !breakpoint->enabled ? U'○'
-                   : breakpoint->bound  ? U'●'
-                                        : U'◌',
+                   !breakpoint->enabled ? (int32_t)U'○'
+                   : breakpoint->bound  ? (int32_t)U'●'
+                                        : (int32_t)U'◌',
                    INK_BREAKPOINT);
     bool is_focus = same_line(line, scene->line);
     if (is_focus)

@@ -1,7 +1,5 @@
 #include "core/commands/gather.h"
 
-#include <inttypes.h>
-
 #include "core/base/clock.h"
 #include "core/base/text.h"
 

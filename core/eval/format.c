@@ -37,7 +37,7 @@ static void print_decimal(Buffer *out, Wide number, bool is_signed)
     print_digits(out, negative ? -(unsigned __int128)number : (unsigned __int128)number, 10, 1);
 }
 
-static void print_character(Buffer *out, uint8_t c, char quote)
+static void print_character(Buffer *out, uint8_t c, uint8_t quote)
 {
     static const char controls[] = "\a\b\f\n\r\t\v";
     const char *named = c ? strchr(controls, c) : NULL;

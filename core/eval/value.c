@@ -5,7 +5,7 @@
 
 enum { LARGEST_LOAD = 64 << 10 };
 
-static const char optimised_out[] = "optimised out: no register holds it at this line";
+static const char optimised_out[] = "optimised out here: not set yet, or no longer needed";
 
 Value value_absent(const Type *type, Absence why)
 {
@@ -154,8 +154,8 @@ Value value_member(const Context *context, Value whole, const Member *member)
     size_t size = (member->first_bit + member->bits + 7) / 8;
     Value storage = value_load(
         context, part_of(whole, type_array(context_arena(context), &type_char, size), member->offset));
-    if (storage.absent)
-        return value_absent(member->type, storage.absent);
+    if (!storage.bytes)
+        return value_absent(member->type, storage.absent ? storage.absent : "the bit-field is too wide");
     unsigned __int128 bits = 0;
     memcpy(&bits, storage.bytes, size);
     unsigned spare = 128 - member->bits;

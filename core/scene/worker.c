@@ -190,7 +190,8 @@ void worker_submit(Worker *worker, Job job)
         return;
     job.text = job.text ? formatted("%s", job.text) : NULL;
     list_push(&worker->jobs, job);
-    worker->busy = worker->called_away = true;
+    worker->busy = true;
+    worker->called_away = true;
     pthread_cond_signal(&worker->wanted);
 }
 
@@ -199,7 +200,8 @@ void worker_look(Worker *worker, Sight sight)
     if (memcmp(&sight, &worker->sight, sizeof sight) == 0)
         return;
     worker->sight = sight;
-    worker->sight_changed = worker->called_away = true;
+    worker->sight_changed = true;
+    worker->called_away = true;
     pthread_cond_signal(&worker->wanted);
 }
 

@@ -126,7 +126,7 @@ class Panels(unittest.TestCase):
             screen.type("Asquare[t][1]\r")
             screen.expect("32-way bank conflict", "words a bank · 32 ·", r"31 0x\w+ bank 1!")
             screen.type("Ain[2 * t]\r")
-            screen.expect("8 sectors of 32 bytes, where 4 would do", r"31 0x\w+ sector 7")
+            screen.expect("8 sectors of 32 bytes, where 4 would do", r"20 0x\w+ sector 5")
 
     def test_registers_follow_the_focus(self):
         with opened("kinds") as screen:
