@@ -114,6 +114,12 @@ static bool write_variable(const Context *context, Variable *variable, Value sou
 {
     Code code = stack_code(context->stack, &context->frame);
     uint64_t bits = 0;
+    /* nvcc may work a bool out afresh for each use, into registers that no debug information names. */
+    if (type_plain(variable->type)->kind == TYPE_BOOL)
+        return fail(error,
+                    "`%s` is a bool in a register, and the program may use copies that cannot be found: "
+                    "declare it `volatile`, or set what it is computed from, earlier",
+                    variable->name);
     if (type_is_integral(source.type))
         bits = (uint64_t)value_integer(source);
     else

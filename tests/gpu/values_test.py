@@ -35,7 +35,6 @@ class SetVariable(unittest.TestCase):
             ("wide", "-(1LL << 40)", "-1099511627776", "-1099511627776"),
             ("letter", "'Z'", "90 'Z'", "Z"),
             ("small", "-300", "-300", "-300"),
-            ("odd", "0", "false", "-5"),
             ("packed.middle", "-9", "-9", "-9"),
             ("board[t]", "123", "123", "123"),
             ("total", "8", "8", "8"),
@@ -52,9 +51,9 @@ class SetVariable(unittest.TestCase):
             "continue",
         )
         shown = [setting[2] for setting in settings]
-        self.assertEqual([answer["value"] for answer in answers[4:14]], shown)
-        self.assertEqual([row["value"] for row in answers[14]["values"][4:7]], ["40", "-77", "60"])
-        self.assertEqual([answer["value"] for answer in answers[16:26]], shown)
+        self.assertEqual([answer["value"] for answer in answers[4:13]], shown)
+        self.assertEqual([row["value"] for row in answers[13]["values"][4:7]], ["40", "-77", "60"])
+        self.assertEqual([answer["value"] for answer in answers[15:24]], shown)
         written = {name.removeprefix("packed.").removesuffix("[t]"): seen for name, _, _, seen in settings}
         self.assertEqual(printed(answers.output, 5), untouched(5) | written)
         self.assertEqual(printed(answers.output, 6), untouched(6) | {"total": "8"})
@@ -82,6 +81,18 @@ class SetVariable(unittest.TestCase):
         self.assertEqual((original["value"], copy["value"]), (expected, "105"))
         self.assertEqual(printed(answers.output, 5), untouched(5) | {"original": expected})
         self.assertTrue(parameter["ok"] or "whole grid's" in parameter["error"], parameter)
+
+    def test_a_bool_in_a_register_is_refused(self):
+        commands = "cuda thread 5", "set var odd = false", "print odd", "continue"
+        answers = batch(changes("edit"), *stop_at("@edit"), *commands, check=False)
+        self.assertIn("bool in a register", answers[3]["error"])
+        self.assertEqual(answers[4]["value"], "true")
+        self.assertEqual(printed(answers.output, 5), untouched(5))
+
+    def test_a_loop_carries_the_new_value_round(self):
+        commands = "delete", "cuda thread 3", "next", "set var sum = 100", "watch sum"
+        watch = batch(changes("count"), *stop_at("@sum"), *commands)[-1]
+        self.assertEqual((watch["old"], watch["new"]), ("100", "105"))
 
     def test_a_register(self):
         commands = "cuda thread 5", "info registers"
