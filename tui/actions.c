@@ -85,7 +85,7 @@ static const Action actions[] = {
     {"page-down", "a page down", move_in_pane, GO_PAGE_DOWN},
     {"move-home", "to the first row, lane or block", move_in_pane, GO_HOME},
     {"move-end", "to the last", move_in_pane, GO_END},
-    {"enter", "open a variable; run to a line or a block; sort; list or matrix", move_in_pane, GO_ENTER},
+    {"enter", "open a variable; run to a line or block; sort; reshape", move_in_pane, GO_ENTER},
     {"next-pane", "give the keyboard to the next pane", cycle_pane, 1},
     {"previous-pane", "to the previous one", cycle_pane, -1},
     {"next-block", "focus on the next resident block", jump_block, 1},

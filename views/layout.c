@@ -1,5 +1,7 @@
 #include "views/layout.h"
 
+#include "core/base/text.h"
+
 enum { MAP_COLUMNS = 36, WIDE_MAP_COLUMNS = 68, THREE_COLUMNS_FROM = 110, WIDE_FROM = 190 };
 
 /* Each takes a box with so much room inside it off one side, leaving their border shared. */
@@ -78,13 +80,20 @@ Layout layout_for(const Ui *ui, Box area, bool tall_console)
     return layout;
 }
 
+/* All of it if there is room; else what comes before its last comma, or failing that what comes after. */
 static void draw_note(Canvas border, int title_end, const char *note)
 {
-    if (title_end + text_columns(note) + 3 > border.width && strrchr(note, ','))
-        note = strrchr(note, ',') + strlen(", ");
-    int x = border.width - text_columns(note) - 2;
-    if (*note && x > title_end)
-        canvas_print(border, x, 0, INK_DIM, " %s ", note);
+    const char *comma = strrchr(note, ',');
+    char *head = trimmed(note, comma ? (size_t)(comma - note) : 0);
+    const char *const choices[] = {note, head, comma ? skip_space(comma + 1) : ""};
+    for (size_t i = 0; i < COUNT(choices); i++) {
+        int x = border.width - text_columns(choices[i]) - 2;
+        if (*choices[i] && x > title_end) {
+            canvas_print(border, x, 0, INK_DIM, " %s ", choices[i]);
+            break;
+        }
+    }
+    free(head);
 }
 
 void draw_panes(Ui *ui, const Layout *layout, Canvas canvas)

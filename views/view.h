@@ -36,7 +36,7 @@ typedef enum {
 typedef struct {
     int top, left, cursor;
     int width, height; /* as last drawn */
-    char note[96];     /* for the right of its top border; what comes before a comma may be left out */
+    char note[96];     /* for the right of its top border; a part may be left out at its last comma */
 } Viewport;
 
 typedef struct {

@@ -56,6 +56,7 @@ class Colours(unittest.TestCase):
     def test_a_key_colours_by_the_selected_variable_and_back(self):
         with opened("kinds", size=(132, 50)) as screen:
             select(screen, "odd")
+            screen.expect(" float, in block ")
             screen.type("v")
             levels = "".join(str(min(8 * t // 31, 7)) for t in range(5, 32))
             screen.expect("by odd", rf"w0  █00!\+{levels}", "min 0 01234567 max 31", r"! NaN ×1  \+ Inf ×1")
