@@ -49,9 +49,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                                         : INK_NAME);
         else if (is_head || stop + 1 < timeline->count)
             canvas_put(canvas, x, 0,
-                       apart                        ? '='
-                       : moment.course == WARP_GONE ? U'·'
-                                                    : U'─',
+                       (int32_t)(apart                        ? U'='
+                                 : moment.course == WARP_GONE ? U'·'
+                                                              : U'─'),
                        apart ? INK_NUMBER : INK_DIM);
     }
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
+#include "core/commands/display_commands.h"
 #include "core/eval/format.h"
 #include "core/explain/exceptions.h"
 #include "core/symbols/names.h"
@@ -263,4 +264,5 @@ void answer_outcome(Session *session, Answer *answer)
         answer_orphan_fault(session, answer);
     else
         answer_position(session, answer);
+    answer_displays(session, answer);
 }

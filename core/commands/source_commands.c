@@ -59,6 +59,10 @@ static bool choose_lines(Session *session, const char *arguments, Line *first, u
         *first = session->listed;
     } else if (!*arguments && !session_need_thread(session, &answer->error)) {
         return false;
+    } else if (!*arguments && !session_line(session).file) {
+        return refuse(
+            answer,
+            "no line information here: rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)");
     } else {
         char *text = trimmed(arguments, range ? (size_t)(comma - arguments) : strlen(arguments));
         bool found = locate(session, text, first, answer);

@@ -198,7 +198,8 @@ static Thread first_stopped(Target *target, const Breakpoint *breakpoint, const 
             return favourite;
     EACH (arrival, arrivals)
         EACH_LANE (lane, arrival->lanes)
-            if (stops(target, breakpoint, (Thread){arrival->warp, lane}, hit))
+            if (!(breakpoint->condition && bell_rings(target->hooks.interrupt)) &&
+                stops(target, breakpoint, (Thread){arrival->warp, lane}, hit))
                 return (Thread){arrival->warp, lane};
     return (Thread){0};
 }

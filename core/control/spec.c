@@ -110,10 +110,10 @@ static void match_inlined(const Spec *spec, Function *function, Matches *matches
 static char *last_word(const char *name)
 {
     size_t end = strcspn(name, "<("), start = end;
-    while (start && name[start - 1] != ':')
+    while (start && !strchr(": ", name[start - 1]))
         start--;
-    return starts_with(name + start, "operator") || name[start] == '~' ? formatted("%s", "")
-                                                                       : trimmed(name + start, end - start);
+    return strstr(name, "operator") || name[start] == '~' ? formatted("%s", "")
+                                                          : trimmed(name + start, end - start);
 }
 
 static bool section_mentions(Image *image, const char *section, const char *word)

@@ -140,7 +140,7 @@ static ReplyKind read_orphan(Engine *engine, uint32_t device, uint32_t sm, Orpha
     return REPLY_DONE;
 }
 
-static ReplyKind update_device(Engine *engine, uint32_t index, SnapshotHead *head)
+static ReplyKind update_device(Engine *engine, uint32_t index)
 {
     Device *device = &engine->devices[index];
     bool first = !device->warps;
@@ -154,18 +154,23 @@ static ReplyKind update_device(Engine *engine, uint32_t index, SnapshotHead *hea
     read_record(&in, device->sizes.deviceInfoSize, &info, sizeof info);
     Attributes attributes =
         read_attributes(&in, info.deviceAttributeFlags, device->sizes.deviceInfoAttributeSizes);
+    /* When nothing has changed since the last call, the reply is empty or has no mask of active SMs. */
+    if (!(attributes.flags >> CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK & 1))
+        return REPLY_DONE;
+    device->has_idle_sm = false;
+    device->orphan = (OrphanFault){0};
     for (uint32_t sm = 0; sm < device->sms; sm++) {
         Warp *warps = device->warps + (size_t)sm * device->slots;
         if (!bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK, sm, false)) {
-            head->has_idle_sm = true;
+            device->has_idle_sm = true;
             for (uint32_t slot = 0; slot < device->slots; slot++)
                 warps[slot].valid = 0;
         } else if (bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_UPDATE_MASK, sm, true)) {
             read_sm(engine, device, &in, warps);
         }
-        if (!head->orphan.exception &&
+        if (!device->orphan.exception &&
             bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_EXCEPTION_MASK, sm, false) &&
-            read_orphan(engine, index, sm, &head->orphan) != REPLY_DONE)
+            read_orphan(engine, index, sm, &device->orphan) != REPLY_DONE)
             return REPLY_FAILED;
     }
     return engine_result(engine, "getDeviceInfo",
@@ -228,10 +233,15 @@ static void list_warps(Engine *engine, SnapshotHead *head)
 ReplyKind serve_snapshot(Engine *engine)
 {
     SnapshotHead head = {0};
-    for (uint32_t i = 0; i < CUDBG_MAX_DEVICES; i++)
-        if (engine->devices[i].contexts && engine->devices[i].suspended &&
-            update_device(engine, i, &head) != REPLY_DONE)
+    for (uint32_t i = 0; i < CUDBG_MAX_DEVICES; i++) {
+        const Device *device = &engine->devices[i];
+        if (!device->contexts || !device->suspended)
+            continue;
+        if (update_device(engine, i) != REPLY_DONE)
             return REPLY_FAILED;
+        head.has_idle_sm |= device->has_idle_sm;
+        head.orphan = head.orphan.exception ? head.orphan : device->orphan;
+    }
     buffer_extend(&engine->reply, sizeof head);
     list_warps(engine, &head);
     memcpy(engine->reply.at, &head, sizeof head);

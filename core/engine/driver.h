@@ -21,6 +21,8 @@ typedef struct {
     CUDBGDeviceInfoSizes sizes;
     uint8_t *info;
     Warp *warps; /* by SM and slot; one with no valid lane is free */
+    bool has_idle_sm;
+    OrphanFault orphan;
     char name[128];
 } Device;
 

@@ -46,8 +46,9 @@ typedef struct {
     uint64_t error_pc;               /* 0 when there is none */
     uint32_t moves;                  /* changes whenever it may have run */
     uint32_t origin;                 /* for the target's own use */
-    bool broken;                     /* it stopped at a breakpoint in the latest resume */
-    bool trapped;                    /* it stopped at one some time, and has not moved since */
+    bool broken;                     /* it has trapped on the breakpoint that it stands on */
+    bool remembered;                 /* and that breakpoint has stayed planted since */
+    bool trapped; /* it is broken, or a breakpoint stopped it short of that: it is in no barrier */
     uint64_t pc[WARP_LANES];
 } Warp;
 

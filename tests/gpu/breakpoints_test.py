@@ -67,6 +67,11 @@ class Breakpoints(GpuTest):
                 answer = talk.ask("continue")
         self.assertEqual(strides, ["64", "32", "16", "8", "4", "2", "1"])
 
+    def test_a_step_in_another_warp_neither_repeats_nor_loses_a_hit(self):
+        again = ["print k", "cuda thread 4", "stepi", "continue"]
+        answers = batch(program("loop"), "break loop.cu:9 if threadIdx.x == 34", "run", *again * 3, "print k")
+        self.assertEqual([answer["value"] for answer in answers if "value" in answer], ["1", "2", "3", "4"])
+
     def test_concurrent_kernels(self):
         answers = batch(
             [program("shapes"), "pair"],

@@ -14,7 +14,12 @@ from harness import FIND_SOURCES, SOURCE_FOLDERS, WARPSIGHT, needs_gpu, program,
 
 @functools.cache
 def build_all():
-    names = [path.stem for folder in SOURCE_FOLDERS for path in folder.glob("*.cu")]
+    names = [
+        path.stem
+        for folder in SOURCE_FOLDERS
+        for path in folder.glob("*.cu")
+        if "int main" in path.read_text()
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(program, names))
 

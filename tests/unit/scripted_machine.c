@@ -22,7 +22,8 @@ typedef struct ScriptedWarp {
     Warp shown;
     Lane lanes[WARP_LANES];
     bool waiting, running, steps_over;
-    int last_turn; /* that it took in this resume */
+    bool remembered; /* it trapped on a breakpoint that has stayed planted since */
+    int last_turn;   /* that it took in this resume */
 } ScriptedWarp;
 
 static Lane *leader(ScriptedWarp *warp)
@@ -167,6 +168,7 @@ static void take_turn(Scripted *gpu, ScriptedWarp *warp, uint64_t until)
             pc == until || (!warp->steps_over && (numbers_has(&gpu->temporary, pc) ||
                                                   numbers_has(&gpu->machine.target.breakpoints, pc)));
         warp->steps_over = false;
+        warp->remembered = warp->shown.broken && pc != until;
         if (!warp->shown.broken)
             execute(gpu, warp);
     }
@@ -193,7 +195,7 @@ static void start(ScriptedWarp *warp, bool on_the_sm, bool in_the_mask)
 {
     warp->running = on_the_sm && in_the_mask;
     warp->last_turn = 0;
-    warp->steps_over = warp->shown.broken;
+    warp->steps_over = warp->shown.broken || warp->remembered;
     warp->shown.broken &= !on_the_sm;
 }
 
@@ -204,7 +206,8 @@ static void leave_only_the_last_broken(Scripted *gpu)
         if (warp->shown.broken)
             last = MAX(last, warp->last_turn);
     EACH (warp, &gpu->warps)
-        warp->shown.broken &= !warp->running || warp->last_turn == last;
+        if (warp->running && warp->last_turn != last)
+            warp->shown.broken = warp->remembered = false;
 }
 
 static bool plant(Machine *machine, const Numbers *temporary, Error *error)
@@ -213,20 +216,25 @@ static bool plant(Machine *machine, const Numbers *temporary, Error *error)
     (void)error;
     gpu->temporary.count = 0;
     numbers_add_all(&gpu->temporary, temporary);
+    EACH (warp, &gpu->warps)
+        if (warp->remembered && warp->shown.valid)
+            warp->remembered = numbers_has(temporary, code_address(leader(warp)->code)) ||
+                               numbers_has(&machine->target.breakpoints, code_address(leader(warp)->code));
     return true;
 }
 
 static Resumed resume_warps(Machine *machine, const Warp *first, uint64_t slots, uint64_t until, Error *error)
 {
     Scripted *gpu = (Scripted *)machine;
-    bool has_waiting = false, lacks_some = false;
+    bool has_waiting = false, lacks_some = false, is_first = true;
     (void)error;
     check(++gpu->resumes < 1000, "the step ends");
     EACH (warp, &gpu->warps) {
         bool alive_here = warp->shown.sm == first->sm && warp->shown.valid,
              in_mask = slots >> warp->shown.slot & 1;
         has_waiting |= alive_here && in_mask && warp->waiting;
-        lacks_some |= alive_here && !in_mask;
+        lacks_some |= alive_here && (!in_mask || (is_first && warp->waiting));
+        is_first &= !alive_here;
     }
     if (has_waiting && lacks_some)
         return RESUME_REFUSED;

@@ -378,6 +378,13 @@ static void step_out_of_life(uint32_t focus)
     assert_int_equal(outcome.thread.block, 0);
 }
 
+TEST(the_focus_moves_within_its_warp_when_its_thread_exits)
+{
+    step_out_of_life(0);
+    assert_int_equal(outcome.thread.thread / WARP_LANES, 0);
+    assert_stop(STOP_STEP, "survivors");
+}
+
 TEST(the_focus_moves_within_its_block_when_its_warp_exits)
 {
     step_out_of_life(40);
@@ -463,6 +470,7 @@ int main(void)
         EVERYWHERE(a_breakpoint_in_a_callee_ends_a_next),
         EVERYWHERE(a_spin_wait_gets_the_whole_gpu_without_blocking),
         EVERYWHERE(a_wait_that_never_ends_can_be_interrupted),
+        EVERYWHERE(the_focus_moves_within_its_warp_when_its_thread_exits),
         EVERYWHERE(the_focus_moves_within_its_block_when_its_warp_exits),
         EVERYWHERE(the_program_runs_on_when_its_last_thread_exits),
         EVERYWHERE(stepi_is_one_instruction_of_one_warp),

@@ -232,11 +232,10 @@ Target *live_open(Launch *launch, Error *error)
                                   .kill = kill_program,
                                   .close = close_live};
     Live *live = NEW(Live);
-    *live =
-        (Live){.machine = {{.ops = &ops, .kind = "live", .modules = {.fetch = fetch_image, .owner = live}},
-                           &live_machine_ops,
-                           0},
-               .launch = launch,
-               .agent = -1};
+    *live = (Live){
+        .machine = {.target = {.ops = &ops, .kind = "live", .modules = {.fetch = fetch_image, .owner = live}},
+                    .ops = &live_machine_ops},
+        .launch = launch,
+        .agent = -1};
     return &live->machine.target;
 }

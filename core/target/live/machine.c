@@ -50,17 +50,10 @@ static bool same_places(const Warp *a, const Warp *b)
     return a->valid == b->valid;
 }
 
-/* Just after a barrier a warp may be waiting in it, unless another of its block has come through and trapped.
- */
-static bool reached_stop(Machine *machine, const Snapshot *now, const Warp *warp, const Numbers *stops)
+static bool reached_stop(Target *target, const Warp *warp, const Numbers *stops)
 {
-    if (!numbers_has(stops, warp_pc(warp)) && !numbers_has(&machine->target.breakpoints, warp_pc(warp)))
-        return false;
-    Warps block = snapshot_block_warps(now, thread_id((Thread){warp, 0}));
-    EACH (other, &block)
-        if (other->broken && other->moves == machine->refreshes && warp_pc(other) == warp_pc(warp))
-            return true;
-    return !target_may_wait_at_barrier(&machine->target, warp);
+    bool at_stop = numbers_has(stops, warp_pc(warp)) || numbers_has(&target->breakpoints, warp_pc(warp));
+    return at_stop && !target_may_wait_at_barrier(target, warp);
 }
 
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
@@ -74,6 +67,10 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
         settle_waiting_lanes(&machine->target, warp);
         const Warp *old = unmoved_from(before, warp);
         bool was_resumed = !resumed || numbers_has(resumed, warp_key(warp));
+        bool planted = numbers_has(&machine->target.breakpoints, warp_pc(warp)) ||
+                       (machine->lasting && numbers_has(machine->lasting, warp_pc(warp)));
+        warp->remembered = planted && (old && !was_resumed ? old->remembered : warp->broken);
+        warp->broken |= warp->remembered;
         warp->trapped = warp->broken || (old && old->trapped && !(old->broken && was_resumed));
         bool stood_still = old && same_places(old, warp) && (!was_resumed || (!old->broken && warp->broken));
         warp->moves = stood_still ? old->moves : machine->refreshes;
@@ -94,7 +91,7 @@ bool machine_refresh_at(Machine *machine, const Numbers *resumed, const Numbers 
     Snapshot *now = machine->target.snapshot;
     EACH (warp, &now->warps)
         if (!warp->trapped && numbers_has(resumed, warp_key(warp)))
-            warp->trapped = reached_stop(machine, now, warp, stops);
+            warp->trapped = reached_stop(&machine->target, warp, stops);
     return true;
 }
 

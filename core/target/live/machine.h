@@ -3,11 +3,12 @@
  *
  * How the hardware behaves, as measured:
  * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
- * barrier for a quarter of a second. It refuses a waiting warp unless the rest of its block is in the mask.
- * - Of warps that reach breakpoints at different times in one call, only the last are left `broken`.
- * - A warp that stands on the call's own `until` address stays there.
- * - A warp steps over the breakpoint under it only while it is `broken`, and any resume on its SM clears
- * that. Otherwise it traps there at once. */
+ * barrier for a quarter of a second. It may refuse a mask with a waiting warp in it.
+ * - A `broken` warp steps over the breakpoint under it when it is resumed. Any resume on its SM clears the
+ *   driver's flag; after that it steps over only a breakpoint that has stayed planted since it trapped, and
+ *   machine_refresh() carries the flag on for those.
+ * - A warp can come to a breakpoint, and end the call, without having trapped. It then traps there at once.
+ * - A warp that stands on the call's own `until` address stays there, and becomes `broken`. */
 #pragma once
 
 #include "core/target/target.h"
@@ -39,6 +40,7 @@ struct Machine {
     Target target;
     const MachineOps *ops;
     uint32_t refreshes;
+    const Numbers *lasting; /* temporary breakpoints that stay planted from resume to resume, if any */
 };
 
 /* Any move but MOVE_START. */

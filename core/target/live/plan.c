@@ -12,7 +12,7 @@ typedef struct {
     const Goal *goal;
     LIST(Visit) pending;
     Table visited;
-    bool has_loop, called_everything;
+    bool has_exit, has_loop, called_everything;
 } Walk;
 
 static void visit(Walk *walk, Code code, bool in_callee)
@@ -47,6 +47,7 @@ static void expand(Walk *walk, Visit at)
     switch (node->instruction.kind) {
     case SASS_BARRIER: walk->plan->has_barrier = true; break;
     case SASS_POLL: numbers_add(&walk->plan->polls, code_address(at.code)); break;
+    case SASS_EXIT: walk->has_exit = true; break;
     case SASS_CALL: visit(walk, node->instruction.callee, true); break;
     case SASS_INDIRECT_CALL: visit_every_callee(walk, at.code.function->image); break;
     default: break;
@@ -87,6 +88,7 @@ void plan_step(Plan *plan, Target *target, Thread thread, const Goal *goal)
             numbers_add(&plan->stops, caller);
     }
     /* The warp's other lanes may have to run first, and one of them may be the one that waits. */
+    bool may_exit = walk.has_exit;
     Plan others = {0};
     walk.plan = &others;
     EACH_LANE (lane, thread.warp->valid)
@@ -94,6 +96,8 @@ void plan_step(Plan *plan, Target *target, Thread thread, const Goal *goal)
             visit(&walk, target_code(target, thread.warp->pc[lane]), false);
     walk_from(&walk, (Code){0}, false, 0);
     numbers_add_all(&plan->polls, &others.polls);
+    if (may_exit) /* else they would run on to the end of the kernel */
+        numbers_add_all(&plan->stops, &others.stops);
     if (!walk.has_loop)
         list_free(&plan->polls);
     plan_free(&others);

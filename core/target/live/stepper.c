@@ -106,15 +106,14 @@ static int compare_hardware(const void *a, const void *b)
     return ORDER(warp_key(*(const Warp *const *)a), warp_key(*(const Warp *const *)b));
 }
 
-/* One SM's warps. A refusal may be due to another warp that waits at a barrier, so try again without those.
+/* One SM's warps. A refusal may be due to a warp that waits at a barrier, so try again without those.
  */
 static Resumed resume_sm(Step *step, const Warp *const *warps, size_t count, uint64_t until)
 {
-    const Warp *focus = thread_of(step, &step->focus).warp;
     uint64_t all = 0, free_to_go = 0;
     for (size_t i = 0; i < count; i++) {
         all |= 1ull << warps[i]->slot;
-        if (warps[i] == focus || !target_may_wait_at_barrier(step->target, warps[i]))
+        if (!target_may_wait_at_barrier(step->target, warps[i]))
             free_to_go |= 1ull << warps[i]->slot;
     }
     Resumed resumed = step->machine->ops->resume_warps(step->machine, warps[0], all, until, step->error);
@@ -172,24 +171,39 @@ static bool stands_at(const Warp *warp, const Numbers *addresses)
     return numbers_has(addresses, thread_pc(warp_leader(warp)));
 }
 
-/* A follower that stands on a breakpoint would trap there at once and leave the focus waiting at the barrier.
- * Letting it trap now, alone, costs less than that wait. */
+/* Makes warps of the focus block that stand at the address `broken`, without moving them. */
+static Resumed trap_in_place(Step *step, uint64_t address, uint32_t numbers)
+{
+    Machine *machine = step->machine;
+    Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
+    Numbers trapped = {0};
+    uint64_t slots = 0;
+    EACH (warp, &block) {
+        if (numbers >> warp->number & 1 && thread_pc(warp_leader(warp)) == address) {
+            slots |= 1ull << warp->slot;
+            numbers_add(&trapped, warp_key(warp));
+        }
+    }
+    Resumed resumed = machine->ops->plant(machine, &(Numbers){0}, step->error)
+                          ? machine->ops->resume_warps(machine, block.at, slots, address, step->error)
+                          : RESUME_FAILED;
+    if (resumed != RESUME_FAILED && resumed != RESUME_REFUSED &&
+        !machine_refresh(machine, &trapped, step->error))
+        resumed = RESUME_FAILED;
+    list_free(&trapped);
+    return resumed;
+}
+
+/* In a loop the followers often stand on the very stop that they must come round to. They would trap there at
+ * once, and leave the focus thread waiting in the barrier. */
 static bool wake_followers(Step *step, const Numbers *stops)
 {
-    WarpList sleepers = {0};
     Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
+    uint64_t address = 0;
     EACH (warp, &block)
-        if (!target_may_wait_at_barrier(step->target, warp) &&
-            (stands_at(warp, stops) || stands_at(warp, &step->target->breakpoints)))
-            list_push(&sleepers, warp);
-    size_t unbroken = 0;
-    EACH (warp, &sleepers)
-        if (!(*warp)->broken)
-            sleepers.at[unbroken++] = *warp;
-    sleepers.count = unbroken;
-    bool woken = !sleepers.count || resume_listed(step, &sleepers, stops);
-    list_free(&sleepers);
-    return woken;
+        if (!warp->broken && stands_at(warp, stops) && !stands_at(warp, &step->target->breakpoints))
+            address = thread_pc(warp_leader(warp));
+    return !address || trap_in_place(step, address, UINT32_MAX) != RESUME_FAILED;
 }
 
 static bool resume_some(Step *step, bool first_round)
@@ -288,8 +302,21 @@ static bool hits_breakpoint(Step *step, Thread thread, const Snapshot *before)
                                       &step->outcome->thread);
 }
 
+/* Just after a barrier a warp may be waiting in it, or be through. Asked to run to where it stands, the
+ * driver refuses the first and traps the second there. */
+static bool settle_barrier(Step *step)
+{
+    const Warp *warp = thread_of(step, &step->focus).warp;
+    if (!warp || step->refused || !target_may_wait_at_barrier(step->target, warp) ||
+        stands_at(warp, &step->target->breakpoints))
+        return true;
+    return trap_in_place(step, thread_pc(warp_leader(warp)), 1u << warp->number) != RESUME_FAILED;
+}
+
 static bool judge_focus(Step *step, const Snapshot *before)
 {
+    if (!settle_barrier(step))
+        return false;
     Thread thread = thread_of(step, &step->focus);
     step->focus.done = step->outcome->thread_exited = !thread.warp;
     if (!thread.warp)

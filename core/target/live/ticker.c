@@ -142,12 +142,14 @@ bool machine_tick(Machine *machine, const Move *move, Outcome *outcome, Error *e
         if (function->address && (function == kernel || !function->is_kernel))
             add_stops(&tick.stops, function);
     bool ticked = true;
+    machine->lasting = &tick.stops;
     for (size_t i = 0; ticked && i < move->blocks.count && !machine_faulted(machine, outcome); i++) {
         tick.block.block = move->blocks.at[i];
         ticked = tick_block(&tick);
     }
     if (!machine_faulted(machine, outcome) && machine_interrupted(machine))
         outcome->reason = STOP_INTERRUPT;
+    machine->lasting = NULL;
     list_free(&tick.stops);
     return ticked;
 }
