@@ -72,6 +72,19 @@ class Breakpoints(GpuTest):
         answers = batch(program("loop"), "break loop.cu:9 if threadIdx.x == 34", "run", *again * 3, "print k")
         self.assertEqual([answer["value"] for answer in answers if "value" in answer], ["1", "2", "3", "4"])
 
+    def test_a_breakpoint_on_the_current_line_stops_on_the_next_pass(self):
+        answers = batch(
+            program("loop"),
+            "start",
+            "cuda thread 4",
+            "next 3",
+            "break if threadIdx.x == 4",
+            "print k",
+            "continue",
+            "print k",
+        )
+        self.assertEqual([answers[4]["value"], answers[5]["line"], answers[6]["value"]], ["1", 9, "2"])
+
     def test_concurrent_kernels(self):
         answers = batch(
             [program("shapes"), "pair"],

@@ -361,6 +361,7 @@ void scripted_close(Scripted *gpu)
 {
     bell_close(&gpu->interrupt);
     list_free(&gpu->temporary);
+    list_free(&gpu->machine.temporary);
     list_free(&gpu->lines_run);
     list_free(&gpu->warps);
     target_close(&gpu->machine.target);

@@ -59,7 +59,7 @@ void live_drop_process(Live *live)
         (*module)->fetched = true; /* there is nobody left to fetch it from */
         numbers_add(&live->unloaded, (*module)->handle);
     }
-    list_free(&live->temporary);
+    list_free(&live->machine.temporary);
     list_free(&live->planted);
 }
 

@@ -50,10 +50,26 @@ static bool same_places(const Warp *a, const Warp *b)
     return a->valid == b->valid;
 }
 
-static bool reached_stop(Target *target, const Warp *warp, const Numbers *stops)
+bool machine_plant(Machine *machine, const Numbers *temporary, Error *error)
 {
-    bool at_stop = numbers_has(stops, warp_pc(warp)) || numbers_has(&target->breakpoints, warp_pc(warp));
-    return at_stop && !target_may_wait_at_barrier(target, warp);
+    machine->temporary.count = 0;
+    numbers_add_all(&machine->temporary, temporary);
+    return machine->ops->plant(machine, temporary, error);
+}
+
+bool machine_has_planted(const Machine *machine, const Warp *warp)
+{
+    return numbers_has(&machine->temporary, warp_pc(warp)) ||
+           numbers_has(&machine->target.breakpoints, warp_pc(warp));
+}
+
+/* The call needs an address to run to: the padding at the kernel's end is never reached. */
+Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, Error *error)
+{
+    const Grid *grid = thread_grid(machine->target.snapshot, (Thread){first, 0});
+    const Function *kernel = target_code(&machine->target, grid->entry).function;
+    return machine->ops->resume_warps(machine, first, slots,
+                                      grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0), error);
 }
 
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
@@ -67,9 +83,8 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
         settle_waiting_lanes(&machine->target, warp);
         const Warp *old = unmoved_from(before, warp);
         bool was_resumed = !resumed || numbers_has(resumed, warp_key(warp));
-        bool planted = numbers_has(&machine->target.breakpoints, warp_pc(warp)) ||
-                       (machine->lasting && numbers_has(machine->lasting, warp_pc(warp)));
-        warp->remembered = planted && (old && !was_resumed ? old->remembered : warp->broken);
+        warp->remembered =
+            machine_has_planted(machine, warp) && (old && !was_resumed ? old->remembered : warp->broken);
         warp->broken |= warp->remembered;
         warp->trapped = warp->broken || (old && old->trapped && !(old->broken && was_resumed));
         bool stood_still = old && same_places(old, warp) && (!was_resumed || (!old->broken && warp->broken));
@@ -84,14 +99,15 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
     return true;
 }
 
-bool machine_refresh_at(Machine *machine, const Numbers *resumed, const Numbers *stops, Error *error)
+bool machine_refresh_arrivals(Machine *machine, const Numbers *resumed, Error *error)
 {
     if (!machine_refresh(machine, resumed, error))
         return false;
     Snapshot *now = machine->target.snapshot;
     EACH (warp, &now->warps)
         if (!warp->trapped && numbers_has(resumed, warp_key(warp)))
-            warp->trapped = reached_stop(&machine->target, warp, stops);
+            warp->trapped =
+                machine_has_planted(machine, warp) && !target_may_wait_at_barrier(&machine->target, warp);
     return true;
 }
 
@@ -148,7 +164,7 @@ static bool hit_breakpoint(Target *target, const Snapshot *before, Outcome *outc
 static bool run(Machine *machine, Outcome *outcome, Error *error)
 {
     Target *target = &machine->target;
-    if (!machine->ops->plant(machine, &(Numbers){0}, error))
+    if (!machine_plant(machine, &(Numbers){0}, error))
         return false;
     for (bool stop = false; !stop;) {
         Resumed resumed = machine->ops->resume_all(machine, outcome, error);

@@ -4,11 +4,11 @@
  * How the hardware behaves, as measured:
  * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
  * barrier for a quarter of a second. It may refuse a mask with a waiting warp in it.
- * - A `broken` warp steps over the breakpoint under it when it is resumed. Any resume on its SM clears the
- *   driver's flag; after that it steps over only a breakpoint that has stayed planted since it trapped, and
- *   machine_refresh() carries the flag on for those.
- * - A warp can come to a breakpoint, and end the call, without having trapped. It then traps there at once.
- * - A warp that stands on the call's own `until` address stays there, and becomes `broken`. */
+ * - A warp steps over the breakpoint under it if it has trapped on that one, and it has stayed planted. The
+ *   driver's `broken` flag lasts only until the next resume on the SM, so machine_refresh() carries it on.
+ * - Any other warp traps there at once. It may have come to a breakpoint, and ended the call, without
+ * trapping.
+ * - The call's own `until` address is not such a breakpoint, so no stop is left to it. */
 #pragma once
 
 #include "core/target/target.h"
@@ -40,7 +40,7 @@ struct Machine {
     Target target;
     const MachineOps *ops;
     uint32_t refreshes;
-    const Numbers *lasting; /* temporary breakpoints that stay planted from resume to resume, if any */
+    Numbers temporary; /* as last planted; the owner frees it */
 };
 
 /* Any move but MOVE_START. */
@@ -50,8 +50,12 @@ bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *e
 
 /* `resumed` lists warps by warp_key(); NULL means all. */
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error);
-/* The same after resume_warps(), which ran them to these temporary breakpoints. */
-bool machine_refresh_at(Machine *machine, const Numbers *resumed, const Numbers *stops, Error *error);
+/* The same after machine_resume_warps(), which returns only when they have come to breakpoints, or wait. */
+bool machine_refresh_arrivals(Machine *machine, const Numbers *resumed, Error *error);
+bool machine_plant(Machine *machine, const Numbers *temporary, Error *error);
+/* Whether the warp stands on a breakpoint of any kind. */
+bool machine_has_planted(const Machine *machine, const Warp *warp);
+Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, Error *error);
 /* Fills in the outcome if a warp has faulted. */
 bool machine_faulted(const Machine *machine, Outcome *outcome);
 /* Leaves `thread_exited` set, and the reason not, when the stepped thread is gone. */

@@ -39,7 +39,7 @@ static bool sync_breakpoints(Live *live, Error *error)
 {
     Numbers wanted = {0};
     numbers_add_all(&wanted, &live->machine.target.breakpoints);
-    numbers_add_all(&wanted, &live->temporary);
+    numbers_add_all(&wanted, &live->machine.temporary);
     bool same = wanted.count == live->planted.count &&
                 (!wanted.count || memcmp(wanted.at, live->planted.at, wanted.count * sizeof *wanted.at) == 0);
     bool synced = same || live->agent < 0 || bell_rings(&live->program.ended) ||
@@ -53,10 +53,8 @@ static bool sync_breakpoints(Live *live, Error *error)
 
 static bool plant(Machine *machine, const Numbers *temporary, Error *error)
 {
-    Live *live = (Live *)machine;
-    live->temporary.count = 0;
-    numbers_add_all(&live->temporary, temporary);
-    return sync_breakpoints(live, error);
+    (void)temporary; /* the machine has them, and loading code must plant them too */
+    return sync_breakpoints((Live *)machine, error);
 }
 
 static bool trap_loops(Live *live, Error *error)

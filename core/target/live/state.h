@@ -13,7 +13,7 @@ typedef struct {
     bool initializing;    /* the engine owes the answer to REQUEST_INITIALIZE */
     int agent;            /* the connection of the process being debugged, or -1 */
     LIST(int) bystanders; /* those of other processes that use CUDA */
-    Numbers temporary, planted;
+    Numbers planted;
     Numbers unloaded;   /* handles of modules that are kept for the sake of past stops */
     Numbers stopped_in; /* handles of those whose kernels were on the GPU at a stop */
 } Live;

@@ -108,7 +108,7 @@ static int compare_hardware(const void *a, const void *b)
 
 /* One SM's warps. A refusal may be due to a warp that waits at a barrier, so try again without those.
  */
-static Resumed resume_sm(Step *step, const Warp *const *warps, size_t count, uint64_t until)
+static Resumed resume_sm(Step *step, const Warp *const *warps, size_t count)
 {
     uint64_t all = 0, free_to_go = 0;
     for (size_t i = 0; i < count; i++) {
@@ -116,52 +116,27 @@ static Resumed resume_sm(Step *step, const Warp *const *warps, size_t count, uin
         if (!target_may_wait_at_barrier(step->target, warps[i]))
             free_to_go |= 1ull << warps[i]->slot;
     }
-    Resumed resumed = step->machine->ops->resume_warps(step->machine, warps[0], all, until, step->error);
+    Resumed resumed = machine_resume_warps(step->machine, warps[0], all, step->error);
     if (resumed == RESUME_REFUSED && free_to_go && free_to_go != all)
-        resumed = step->machine->ops->resume_warps(step->machine, warps[0], free_to_go, until, step->error);
+        resumed = machine_resume_warps(step->machine, warps[0], free_to_go, step->error);
     return resumed;
-}
-
-/* Changing breakpoints doubles the cost of a resume, so one stop rides on the call itself; but not one that a
- * warp stands on, or it would stay. The call needs an address in any case: a function's padding is never
- * reached. */
-static uint64_t take_until(const Step *step, const WarpList *warps, Numbers *stops)
-{
-    EACH (stop, stops) {
-        uint64_t address = *stop;
-        bool taken = numbers_has(&step->target->breakpoints, address);
-        EACH (warp, warps)
-            taken |= thread_pc(warp_leader(*warp)) == address;
-        if (!taken) {
-            list_remove(stops, stop);
-            return address;
-        }
-    }
-    const Grid *grid = thread_grid(step->target->snapshot, (Thread){warps->at[0], 0});
-    const Function *kernel = target_code(step->target, grid->entry).function;
-    return grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0);
 }
 
 static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
 {
-    Numbers planted = {0}, moved = {0};
-    numbers_add_all(&planted, stops);
-    uint64_t until = take_until(step, warps, &planted);
-    Resumed resumed =
-        step->machine->ops->plant(step->machine, &planted, step->error) ? RESUME_STOPPED : RESUME_FAILED;
+    Numbers moved = {0};
+    Resumed resumed = machine_plant(step->machine, stops, step->error) ? RESUME_STOPPED : RESUME_FAILED;
     list_sort(warps, compare_hardware);
     for (size_t first = 0, end = 0;
          first < warps->count && resumed != RESUME_FAILED && !machine_interrupted(step->machine);
          first = end) {
         for (; end < warps->count && warp_key(warps->at[end]) >> 8 == warp_key(warps->at[first]) >> 8; end++)
             numbers_add(&moved, warp_key(warps->at[end]));
-        resumed = resume_sm(step, warps->at + first, end - first, until);
+        resumed = resume_sm(step, warps->at + first, end - first);
         step->whole_device |= resumed == RESUME_CUT_SHORT;
         step->refused |= resumed == RESUME_REFUSED;
     }
-    bool refreshed =
-        resumed != RESUME_FAILED && machine_refresh_at(step->machine, &moved, stops, step->error);
-    list_free(&planted);
+    bool refreshed = resumed != RESUME_FAILED && machine_refresh_arrivals(step->machine, &moved, step->error);
     list_free(&moved);
     return refreshed;
 }
@@ -171,39 +146,20 @@ static bool stands_at(const Warp *warp, const Numbers *addresses)
     return numbers_has(addresses, thread_pc(warp_leader(warp)));
 }
 
-/* Makes warps of the focus block that stand at the address `broken`, without moving them. */
-static Resumed trap_in_place(Step *step, uint64_t address, uint32_t numbers)
-{
-    Machine *machine = step->machine;
-    Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
-    Numbers trapped = {0};
-    uint64_t slots = 0;
-    EACH (warp, &block) {
-        if (numbers >> warp->number & 1 && thread_pc(warp_leader(warp)) == address) {
-            slots |= 1ull << warp->slot;
-            numbers_add(&trapped, warp_key(warp));
-        }
-    }
-    Resumed resumed = machine->ops->plant(machine, &(Numbers){0}, step->error)
-                          ? machine->ops->resume_warps(machine, block.at, slots, address, step->error)
-                          : RESUME_FAILED;
-    if (resumed != RESUME_FAILED && resumed != RESUME_REFUSED &&
-        !machine_refresh(machine, &trapped, step->error))
-        resumed = RESUME_FAILED;
-    list_free(&trapped);
-    return resumed;
-}
-
 /* In a loop the followers often stand on the very stop that they must come round to. They would trap there at
- * once, and leave the focus thread waiting in the barrier. */
+ * once, and leave the focus thread waiting in the barrier. Letting them trap first, alone, costs less. */
 static bool wake_followers(Step *step, const Numbers *stops)
 {
+    WarpList sleepers = {0};
     Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
-    uint64_t address = 0;
     EACH (warp, &block)
-        if (!warp->broken && stands_at(warp, stops) && !stands_at(warp, &step->target->breakpoints))
-            address = thread_pc(warp_leader(warp));
-    return !address || trap_in_place(step, address, UINT32_MAX) != RESUME_FAILED;
+        if (!warp->remembered && warp->number != step->focus.thread.thread / WARP_LANES &&
+            (stands_at(warp, stops) || stands_at(warp, &step->target->breakpoints)))
+            list_push(&sleepers, warp);
+    bool woken = !sleepers.count || resume_listed(step, &sleepers, stops);
+    step->refused = false;
+    list_free(&sleepers);
+    return woken;
 }
 
 static bool resume_some(Step *step, bool first_round)
@@ -302,15 +258,18 @@ static bool hits_breakpoint(Step *step, Thread thread, const Snapshot *before)
                                       &step->outcome->thread);
 }
 
-/* Just after a barrier a warp may be waiting in it, or be through. Asked to run to where it stands, the
- * driver refuses the first and traps the second there. */
+/* At a stop just after a barrier, a warp that has not trapped may be waiting in it, or be through. The driver
+ * refuses to resume the first, and the second traps at once. */
 static bool settle_barrier(Step *step)
 {
     const Warp *warp = thread_of(step, &step->focus).warp;
     if (!warp || step->refused || !target_may_wait_at_barrier(step->target, warp) ||
-        stands_at(warp, &step->target->breakpoints))
+        !machine_has_planted(step->machine, warp))
         return true;
-    return trap_in_place(step, thread_pc(warp_leader(warp)), 1u << warp->number) != RESUME_FAILED;
+    uint64_t key = warp_key(warp);
+    Resumed resumed = machine_resume_warps(step->machine, warp, 1ull << warp->slot, step->error);
+    return resumed == RESUME_REFUSED ||
+           (resumed != RESUME_FAILED && machine_refresh(step->machine, &(Numbers){&key, 1, 1}, step->error));
 }
 
 static bool judge_focus(Step *step, const Snapshot *before)
@@ -348,7 +307,7 @@ static bool is_done(const Step *step)
 static bool resume_device(Step *step)
 {
     Machine *machine = step->machine;
-    if (!machine->ops->plant(machine, &step->focus.plan->stops, step->error))
+    if (!machine_plant(machine, &step->focus.plan->stops, step->error))
         return false;
     Resumed resumed = machine->ops->resume_all(machine, step->outcome, step->error);
     return resumed == RESUME_EXITED ||

@@ -53,7 +53,7 @@ typedef struct {
     Machine *machine;
     ThreadId block;
     Numbers stops;
-    uint64_t nowhere;
+
     Error *error;
 } Tick;
 
@@ -84,10 +84,10 @@ static bool resume(Tick *tick, uint32_t numbers)
             list_remove(&planted, &planted.at[numbers_rank(&planted, pc)]);
     }
     Resumed resumed = !slots ? RESUME_STOPPED
-                      : machine->ops->plant(machine, &planted, tick->error)
-                          ? machine->ops->resume_warps(machine, block.at, slots, tick->nowhere, tick->error)
+                      : machine_plant(machine, &planted, tick->error)
+                          ? machine_resume_warps(machine, block.at, slots, tick->error)
                           : RESUME_FAILED;
-    bool done = resumed != RESUME_FAILED && machine_refresh_at(machine, &moved, &planted, tick->error);
+    bool done = resumed != RESUME_FAILED && machine_refresh_arrivals(machine, &moved, tick->error);
     list_free(&planted);
     list_free(&moved);
     if (resumed == RESUME_REFUSED || (resumed == RESUME_CUT_SHORT && !machine_interrupted(machine)))
@@ -137,19 +137,19 @@ bool machine_tick(Machine *machine, const Move *move, Outcome *outcome, Error *e
     Function *kernel = grid ? target_code(target, grid->entry).function : NULL;
     if (!kernel)
         return fail(error, "the kernel's code cannot be read");
-    Tick tick = {machine, move->thread, {0}, kernel->address + kernel->size - INSTRUCTION_BYTES, error};
+    Tick tick = {machine, move->thread, {0}, error};
     EACH (function, &kernel->image->functions)
         if (function->address && (function == kernel || !function->is_kernel))
             add_stops(&tick.stops, function);
     bool ticked = true;
-    machine->lasting = &tick.stops;
+
     for (size_t i = 0; ticked && i < move->blocks.count && !machine_faulted(machine, outcome); i++) {
         tick.block.block = move->blocks.at[i];
         ticked = tick_block(&tick);
     }
     if (!machine_faulted(machine, outcome) && machine_interrupted(machine))
         outcome->reason = STOP_INTERRUPT;
-    machine->lasting = NULL;
+
     list_free(&tick.stops);
     return ticked;
 }
