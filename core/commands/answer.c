@@ -252,6 +252,8 @@ void answer_outcome(Session *session, Answer *answer)
     }
     if (*session->hit.trouble)
         add_note(answer, session->hit.trouble);
+    if (*session->hit.others)
+        add_note(answer, session->hit.others);
     if (outcome->reason == STOP_BREAKPOINT && session->hit.number)
         put_number(answer->json, "breakpoint", session->hit.number);
     if (outcome->reason != STOP_STEP && !(outcome->revisited && outcome->reason == STOP_INTERRUPT)) {

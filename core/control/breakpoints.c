@@ -177,29 +177,33 @@ static bool is_entry_stop(Target *target, const Breakpoint *breakpoint, Thread t
            code.offset == function_body(code.function);
 }
 
-static bool stops(Target *target, const Breakpoint *breakpoint, Thread thread, Hit *hit)
+static bool stops(Breakpoints *breakpoints, const Breakpoint *breakpoint, Thread thread, Hit *hit)
 {
+    Target *target = breakpoints->target;
     const Warp *warp = thread.warp;
     if (!breakpoint->enabled || !numbers_has(&breakpoint->addresses, thread_pc(thread)))
         return false;
-    if (warp->grid == breakpoint->launch.grid && warp->device == breakpoint->launch.device &&
+    if (breakpoint->condition && bell_rings(target->hooks.interrupt)) {
+        breakpoints->cut_short = true;
+        return false;
+    }
+    if (!breakpoints->reviewing && warp->grid == breakpoint->launch.grid && warp->device == breakpoint->launch.device &&
         numbers_has(&breakpoint->launch_blocks, warp->block) && is_entry_stop(target, breakpoint, thread))
         return false;
     return condition_holds(target, breakpoint, thread, hit);
 }
 
-static Thread first_stopped(Target *target, const Breakpoint *breakpoint, const Arrivals *arrivals,
+static Thread first_stopped(Breakpoints *breakpoints, const Breakpoint *breakpoint, const Arrivals *arrivals,
                             ThreadId preferred, Hit *hit)
 {
-    Thread favourite = snapshot_thread(target->snapshot, preferred);
+    Thread favourite = snapshot_thread(breakpoints->target->snapshot, preferred);
     EACH (arrival, arrivals)
         if (arrival->warp == favourite.warp && arrival->lanes >> favourite.lane & 1 &&
-            stops(target, breakpoint, favourite, hit))
+            stops(breakpoints, breakpoint, favourite, hit))
             return favourite;
     EACH (arrival, arrivals)
         EACH_LANE (lane, arrival->lanes)
-            if (!(breakpoint->condition && bell_rings(target->hooks.interrupt)) &&
-                stops(target, breakpoint, (Thread){arrival->warp, lane}, hit))
+            if (stops(breakpoints, breakpoint, (Thread){arrival->warp, lane}, hit))
                 return (Thread){arrival->warp, lane};
     return (Thread){0};
 }
@@ -213,38 +217,70 @@ static void note_launch(Target *target, Breakpoint *breakpoint, Thread thread)
         numbers_add(&breakpoint->launch_blocks, warp->block);
 }
 
+/* False while the breakpoint is being ignored. */
+static bool count_hit(Target *target, Breakpoint *breakpoint, Thread thread)
+{
+    breakpoint->hits++;
+    if (is_entry_stop(target, breakpoint, thread))
+        note_launch(target, breakpoint, thread);
+    if (!breakpoint->ignore)
+        return true;
+    breakpoint->ignore--;
+    return false;
+}
+
+static void name_other(Buffer *others, const Snapshot *snapshot, unsigned number, ThreadId id)
+{
+    const Grid *grid = snapshot_grid(snapshot, id.device, id.grid);
+    if (number)
+        buffer_print(others, "%sbreakpoint %u in block %s thread %s", others->count ? "; " : "also reached: ", number,
+                     dim3_text(dim3_unflatten(id.block, grid->blocks)).text,
+                     dim3_text(dim3_unflatten(id.thread, grid->threads)).text);
+}
+
 bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, ThreadId preferred,
                         ThreadId *chosen, Hit *hit)
 {
     Target *target = breakpoints->target;
+    Buffer others = {0};
     bool stopping = false;
     for (size_t i = 0; i < breakpoints->all.count; i++) {
         Breakpoint *breakpoint = breakpoints->all.at[i];
         Hit candidate = {
             .number = breakpoint->number, .temporary = breakpoint->temporary, .line = breakpoint->line};
         Thread thread =
-            first_stopped(target, breakpoint, arrivals, stopping ? *chosen : preferred, &candidate);
-        if (!thread.warp || (stopping && !same_thread(thread_id(thread), *chosen) && breakpoint->temporary))
+            first_stopped(breakpoints, breakpoint, arrivals, stopping ? *chosen : preferred, &candidate);
+        if (!thread.warp || (!breakpoints->reviewing && !count_hit(target, breakpoint, thread)))
             continue;
-        breakpoint->hits++;
-        if (is_entry_stop(target, breakpoint, thread))
-            note_launch(target, breakpoint, thread);
-        if (breakpoint->ignore) {
-            breakpoint->ignore--;
-            continue;
-        }
+        bool elsewhere = stopping && !same_thread(thread_id(thread), *chosen);
         /* A condition picks out a thread, which says more than a plain breakpoint's first comer. */
-        if (!stopping || !hit->number ||
-            (breakpoint->condition && !same_thread(thread_id(thread), *chosen))) {
+        bool takes_focus = !stopping || !hit->number || (breakpoint->condition && elsewhere);
+        if (elsewhere)
+            name_other(&others, target->snapshot, takes_focus ? hit->number : breakpoint->number,
+                       takes_focus ? *chosen : thread_id(thread));
+        if (takes_focus) {
             *chosen = thread_id(thread);
             *hit = candidate;
         }
         stopping = true;
-        if (breakpoint->temporary) {
+        if (breakpoint->temporary && !breakpoints->reviewing) {
             breakpoints_delete(breakpoints, breakpoint);
             i--;
         }
     }
+    snprintf(hit->others, sizeof hit->others, "%s", buffer_text(&others));
+    list_free(&others);
+    return stopping;
+}
+
+bool breakpoints_choose_again(Breakpoints *breakpoints, ThreadId preferred, ThreadId *chosen, Hit *hit)
+{
+    Arrivals arrivals = {0};
+    EACH (warp, &breakpoints->target->snapshot->warps)
+        if (warp->broken)
+            list_push(&arrivals, {warp, warp->active});
+    bool stopping = breakpoints_choose(breakpoints, &arrivals, preferred, chosen, hit);
+    list_free(&arrivals);
     return stopping;
 }
 

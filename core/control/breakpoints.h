@@ -36,6 +36,8 @@ typedef struct {
     unsigned numbered;
     Target *target;
     const char *program;
+    bool reviewing; /* a live run's past, which must not count as hits */
+    bool cut_short; /* an interrupt left conditions untested */
 } Breakpoints;
 
 /* What made a stop. */
@@ -44,6 +46,7 @@ typedef struct {
     bool temporary;
     Line line;
     char trouble[256]; /* with its condition, if there was any */
+    char others[256];  /* the breakpoints that other threads reached at the same stop */
 } Hit;
 
 /* Takes over the spec and the condition. */
@@ -59,5 +62,7 @@ void breakpoints_forget_launches(Breakpoints *breakpoints);
 /* The first thread that one of them stops, or `preferred` if it is among those. */
 bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, ThreadId preferred,
                         ThreadId *chosen, Hit *hit);
+/* The same among all the warps that have trapped at this stop. */
+bool breakpoints_choose_again(Breakpoints *breakpoints, ThreadId preferred, ThreadId *chosen, Hit *hit);
 /* The loaded instructions that a spec means. */
 Numbers spec_addresses(const Spec *spec, Target *target);

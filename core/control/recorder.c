@@ -108,8 +108,18 @@ bool session_save(Session *session, const char *path, Error *error)
     if (!target->history->stills.count)
         return fail(error, "there is no stop to save: `run` to one first");
     session->listener.progress(session->listener.owner, "saving", 0, 0);
-    if (target->snapshot && target->history->back_end)
-        keep_present(session);
+    if (target->history->back_end) {
+        size_t shown = target->history->current;
+        struct Unentered unentered = target->unentered;
+        bool past = history_is_past(target->history);
+        if (past)
+            history_show(target, target->history->stills.count - 1);
+        if (target->snapshot)
+            keep_present(session);
+        if (past)
+            history_show(target, shown);
+        target->unentered = unentered;
+    }
     return write_history(session, path, error);
 }
 
@@ -241,10 +251,21 @@ static bool run_to_end(Recorder *recorder, Error *error)
         bell_rings(&session->interrupt))
         return true;
     session->listener.progress(session->listener.owner, "", 0, 0);
-    if (!session_move(session, (Move){.kind = MOVE_CONTINUE}, error) ||
-        session->outcome.reason != STOP_EXITED || history->stills.count < 2)
+    if (!session_move(session, (Move){.kind = MOVE_CONTINUE}, error))
+        session_notice(session, "the program could not be run to its end: %s", error->text);
+    if (session->outcome.reason != STOP_EXITED || history->stills.count < 2)
         return true;
     return write_history(session, recorder->options->path, error);
+}
+
+static void report_fault(Session *session, bool recorded)
+{
+    Line line = session_line(session);
+    char place[256] = "";
+    if (line.file)
+        snprintf(place, sizeof place, " at %s:%u", base_name(line.file), line.number);
+    session_notice(session, "a kernel faulted%s, %s the recording; the program was ended there", place,
+                   recorded ? "which is the last stop of" : "after the end of");
 }
 
 bool session_record(Session *session, const RecordOptions *options, Error *error)
@@ -267,7 +288,10 @@ bool session_record(Session *session, const RecordOptions *options, Error *error
         session_notice(session, "the recording ends early: %s", trouble.text);
     done = done && write_history(session, options->path, error);
     size_t stops = history->stills.count;
+    bool ends_in_fault = session->outcome.reason == STOP_FAULT;
     done = done && (!whole || run_to_end(&recorder, error));
+    if (done && session->outcome.reason == STOP_FAULT)
+        report_fault(session, ends_in_fault);
     if (done)
         session_notice(session, "recorded %zu stops in %s; %s", stops, options->path, recording_privacy_note);
     keeper_free(&recorder.keeper);

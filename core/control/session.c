@@ -256,6 +256,27 @@ static bool enter_inlined(Session *session, const Move *move)
     return true;
 }
 
+/* Warps would pass a breakpoint unseen if they ran on before an interrupted test of its condition was done. */
+static bool finish_conditions(Session *session, const Move *move)
+{
+    Breakpoints *breakpoints = &session->breakpoints;
+    const Target *target = session->target;
+    bool due = breakpoints->cut_short && move->kind == MOVE_CONTINUE && target->snapshot && target->history->back_end;
+    if (breakpoints->reviewing)
+        return false;
+    breakpoints->cut_short = false;
+    Outcome outcome = {.reason = STOP_BREAKPOINT, .thread = session->focus};
+    if (!due)
+        return false;
+    if (!breakpoints_choose_again(breakpoints, session->focus, &outcome.thread, &session->hit)) {
+        if (!breakpoints->cut_short)
+            return false;
+        outcome.reason = STOP_INTERRUPT;
+    }
+    session->outcome = outcome;
+    return true;
+}
+
 bool session_move(Session *session, Move move, Error *error)
 {
     Target *target = session->target;
@@ -265,14 +286,17 @@ bool session_move(Session *session, Move move, Error *error)
         return false;
     if (move.kind == MOVE_START)
         session->focus = move.thread = (ThreadId){0};
-    if (move.kind == MOVE_START || move.kind == MOVE_GO_TO || move.backward)
+    bool jumps = move.kind == MOVE_GO_TO || move.backward;
+    session->breakpoints.reviewing =
+        target->history->back_end && move.kind != MOVE_START && (jumps || history_is_past(target->history));
+    if (move.kind == MOVE_START || (jumps && !session->breakpoints.reviewing))
         breakpoints_forget_launches(&session->breakpoints);
     Thread leaving = session_thread(session);
     if (leaving.warp && target->history->stills.count && target->history->back_end &&
         !target->history->every_line && !history_is_past(target->history))
         keeper_keep(&session->keeper, target, (Warps){leaving.warp, 1}, 1u << leaving.lane);
     session->hit = (Hit){0};
-    if (!enter_inlined(session, &move)) {
+    if (!finish_conditions(session, &move) && !enter_inlined(session, &move)) {
         Outcome outcome = {0};
         session->listener.progress(session->listener.owner,
                                    move.kind <= MOVE_CONTINUE ? "running" : "stepping", 0, 0);
@@ -281,6 +305,7 @@ bool session_move(Session *session, Move move, Error *error)
             return false;
         }
         session->outcome = outcome;
+        session->breakpoints.cut_short &= session->breakpoints.reviewing || outcome.reason == STOP_INTERRUPT;
     }
     arrive(session);
     return true;
