@@ -88,6 +88,18 @@ static void note_sight(Ui *ui, const Viewport *port)
     ui->sight.variables = (uint32_t)(port->height + PAGE - 1);
 }
 
+/* Until the user scrolls, a short pane follows the steps: to what changed, or else the newest local. */
+static int resting_top(const Ui *ui, int height)
+{
+    const VariableRow *rows = ui->scene->variables.at;
+    int wanted = 0;
+    for (int row = 0;
+         ui->scene->can_move && row < row_count(ui) && !rows[row].display && !rows[wanted].changed; row++)
+        if (rows[row].is_local && !rows[row].undeclared && !rows[row].absent)
+            wanted = row;
+    return MAX(wanted + 1 - height, 0);
+}
+
 static void draw(Ui *ui, Canvas canvas, Buffer *title)
 {
     const Scene *scene = ui->scene;
@@ -102,7 +114,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         return;
     }
     int cursor = CLAMP(port->cursor, 0, row_count(ui) - 1), column = value_column(scene, canvas.width), y = 0;
-    port->top = scroll_to(port->top, cursor, canvas.height, row_count(ui), 1);
+    port->top = cursor || ui->active == PANE_VARIABLES
+                    ? scroll_to(port->top, cursor, canvas.height, row_count(ui), 1)
+                    : resting_top(ui, canvas.height);
     note_sight(ui, port);
     for (int row = port->top; y < canvas.height && row < row_count(ui); y++, row++) {
         draw_row(&scene->variables.at[row], canvas, y, column);

@@ -45,6 +45,20 @@ static const char *find_if(const char *text)
     return NULL;
 }
 
+/* Only an arrival is tested. */
+static void mention_those_there(Session *session, const Breakpoint *breakpoint, Answer *answer)
+{
+    uint64_t threads = 0;
+    if (!breakpoint->condition || !session->target->snapshot)
+        return;
+    EACH (warp, &session->target->snapshot->warps)
+        if (numbers_has(&breakpoint->addresses, thread_pc(warp_leader(warp))))
+            threads += (uint64_t)__builtin_popcount(warp->active);
+    if (threads)
+        say(answer, "%" PRIu64 " thread%s there already, and may pass untested: `which %s` tests them now\n",
+            threads, threads == 1 ? " is" : "s are", breakpoint->condition->text);
+}
+
 static bool add(Session *session, const char *arguments, bool temporary, Answer *answer)
 {
     const char *keyword = find_if(arguments);
@@ -63,6 +77,7 @@ static bool add(Session *session, const char *arguments, bool temporary, Answer 
         Breakpoint *breakpoint = breakpoints_add(&session->breakpoints, spec, text, condition);
         breakpoint->temporary = temporary;
         describe(breakpoint, answer->json, answer);
+        mention_those_there(session, breakpoint, answer);
     } else {
         expression_free(condition);
     }

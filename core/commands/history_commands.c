@@ -50,7 +50,7 @@ static void list_moments(const Session *session, const Moments *moments, Answer 
         if (moment->line.file)
             say(answer, "%s:%u", base_name(moment->line.file), moment->line.number);
         else
-            say(answer, "the focus thread is on no line");
+            say(answer, "the focus thread is not running");
         if (is_event(*moment)) {
             put_text(object, "event", events[moment->course]);
             say(answer, ", its warp %ss", events[moment->course]);
@@ -100,8 +100,12 @@ static bool timeline(Session *session, const char *arguments, Answer *answer)
     return done;
 }
 
+/* The text of a longer history lists only the stops where the value changes. */
+enum { SHORT_HISTORY = 8 };
+
 /* False where the expression means nothing, as outside its variables' scope. */
-static bool add_value(Session *session, const Expression *expression, json_t *array, Answer *answer)
+static bool add_value(Session *session, const Expression *expression, json_t *array, Buffer *last,
+                      Answer *answer)
 {
     Stack stack;
     Value value;
@@ -115,9 +119,14 @@ static bool add_value(Session *session, const Expression *expression, json_t *ar
     json_t *object = append_object(array);
     put_number(object, "stop", session->target->history->current + 1);
     put_line(object, line);
-    say(answer, "stop %-3zu line %-4u ", session->target->history->current + 1, line.number);
-    put_value(object, &answer->text, &context, known ? value : value_absent(&type_int, "not in scope"), 0);
-    say(answer, "\n");
+    Buffer text = {0};
+    put_value(object, &text, &context, known ? value : value_absent(&type_int, "not in scope"), 0);
+    if (session->target->history->stills.count <= SHORT_HISTORY ||
+        strcmp(buffer_text(&text), buffer_text(last)) != 0)
+        say(answer, "stop %-3zu line %-4u %s\n", session->target->history->current + 1, line.number,
+            buffer_text(&text));
+    list_free(last);
+    *last = text;
     stack_close(&stack);
     return known;
 }
@@ -135,10 +144,12 @@ static bool history(Session *session, const char *arguments, Answer *answer)
     struct Unentered unentered = target->unentered;
     json_t *array = put_array(answer->json, "values");
     bool known = refuse(answer, "the focus thread is alive at no stop");
+    Buffer last = {0};
     for (size_t index = 0; index < target->history->stills.count; index++) {
         history_show(target, index);
-        known |= session_thread(session).warp && add_value(session, expression, array, answer);
+        known |= session_thread(session).warp && add_value(session, expression, array, &last, answer);
     }
+    list_free(&last);
     history_show(target, current);
     target->unentered = unentered;
     expression_free(expression);

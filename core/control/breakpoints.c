@@ -187,8 +187,9 @@ static bool stops(Breakpoints *breakpoints, const Breakpoint *breakpoint, Thread
         breakpoints->cut_short = true;
         return false;
     }
-    if (!breakpoints->reviewing && warp->grid == breakpoint->launch.grid && warp->device == breakpoint->launch.device &&
-        numbers_has(&breakpoint->launch_blocks, warp->block) && is_entry_stop(target, breakpoint, thread))
+    if (!breakpoints->reviewing && warp->grid == breakpoint->launch.grid &&
+        warp->device == breakpoint->launch.device && numbers_has(&breakpoint->launch_blocks, warp->block) &&
+        is_entry_stop(target, breakpoint, thread))
         return false;
     return condition_holds(target, breakpoint, thread, hit);
 }
@@ -233,7 +234,8 @@ static void name_other(Buffer *others, const Snapshot *snapshot, unsigned number
 {
     const Grid *grid = snapshot_grid(snapshot, id.device, id.grid);
     if (number)
-        buffer_print(others, "%sbreakpoint %u in block %s thread %s", others->count ? "; " : "also reached: ", number,
+        buffer_print(others, "%sbreakpoint %u in block %s thread %s",
+                     others->count ? "; " : "also reached: ", number,
                      dim3_text(dim3_unflatten(id.block, grid->blocks)).text,
                      dim3_text(dim3_unflatten(id.thread, grid->threads)).text);
 }

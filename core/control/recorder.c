@@ -106,7 +106,8 @@ bool session_save(Session *session, const char *path, Error *error)
         target->history->stills.at[0].outcome = session->outcome;
     }
     if (!target->history->stills.count)
-        return fail(error, "there is no stop to save: `run` to one first");
+        return fail(error, "there is no stop to save: %s",
+                    target->history->switched_off ? "`set keep-history on`, and step" : "`run` to one first");
     session->listener.progress(session->listener.owner, "saving", 0, 0);
     if (target->history->back_end) {
         size_t shown = target->history->current;
@@ -213,8 +214,10 @@ static bool record_blocks(Recorder *recorder, Error *error)
         if (!session_move(session,
                           (Move){.kind = recorder->running.count ? MOVE_TICK : MOVE_CONTINUE,
                                  .blocks = recorder->running},
-                          error))
+                          error)) {
+            take_stock(recorder);
             return false;
+        }
     }
 }
 

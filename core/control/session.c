@@ -166,6 +166,7 @@ Line session_line(Session *session)
 void session_focus(Session *session, ThreadId thread)
 {
     session->focus = thread;
+    session->strayed = false;
     session->frame = 0;
     session->listed = (Line){0};
 }
@@ -256,12 +257,14 @@ static bool enter_inlined(Session *session, const Move *move)
     return true;
 }
 
-/* Warps would pass a breakpoint unseen if they ran on before an interrupted test of its condition was done. */
+/* Warps would pass a breakpoint unseen if they ran on before an interrupted test of its condition was done.
+ */
 static bool finish_conditions(Session *session, const Move *move)
 {
     Breakpoints *breakpoints = &session->breakpoints;
     const Target *target = session->target;
-    bool due = breakpoints->cut_short && move->kind == MOVE_CONTINUE && target->snapshot && target->history->back_end;
+    bool due = breakpoints->cut_short && move->kind == MOVE_CONTINUE && target->snapshot &&
+               target->history->back_end;
     if (breakpoints->reviewing)
         return false;
     breakpoints->cut_short = false;
@@ -280,7 +283,8 @@ static bool finish_conditions(Session *session, const Move *move)
 bool session_move(Session *session, Move move, Error *error)
 {
     Target *target = session->target;
-    move.thread = session->focus;
+    bool had_strayed = session->strayed && move.kind == MOVE_GO_TO;
+    move.thread = had_strayed ? session->chosen : session->focus;
     move.reach = session->reach;
     if (!check_move(session, &move, error) || !adapt_to_code(session, &move, error))
         return false;
@@ -308,5 +312,10 @@ bool session_move(Session *session, Move move, Error *error)
         session->breakpoints.cut_short &= session->breakpoints.reviewing || outcome.reason == STOP_INTERRUPT;
     }
     arrive(session);
+    session->chosen = move.thread;
+    session->strayed = move.kind == MOVE_GO_TO && target->history->every_line &&
+                       session->outcome.reason == STOP_STEP && !same_thread(session->focus, move.thread);
+    if (session->strayed && !had_strayed)
+        session->outcome.note = "the focus thread is not running at this stop; another stands in until it is";
     return true;
 }

@@ -29,6 +29,8 @@ typedef struct {
 
     /* The map may put the focus on a thread that is not alive. */
     ThreadId focus;
+    bool strayed; /* the timeline has left the life of `chosen`, and the focus is on a stand-in */
+    ThreadId chosen;
     uint32_t frame;
     Reach reach;
 

@@ -29,6 +29,7 @@ typedef struct {
     const char *name, *type, *value;
     unsigned depth;
     bool absent, undeclared, changed, expandable, expanded;
+    bool is_local;
     bool is_value;        /* not a built-in, nor the row that opens a further page */
     unsigned display;     /* its number, if it is one */
     const Spread *spread; /* NULL until it has been read, and where there is none to give */

@@ -177,6 +177,7 @@ static void add_variable(Lister *lister, Variable *variable, bool is_local)
     add_row(lister,
             (VariableRow){.path = name,
                           .name = name,
+                          .is_local = is_local,
                           .undeclared = is_local && lookup_is_unset(lister->context, variable)},
             value_of_variable(lister->context, variable));
 }

@@ -27,7 +27,8 @@ bool goal_set(Goal *goal, Target *target, Thread thread, const Move *move, uint3
     if (absent)
         return fail(error, "cannot step: %s", absent);
     if (move->kind == MOVE_FINISH && !goal->frame && !goal->depth)
-        return fail(error, "`finish` has no caller to return to from the kernel: use `continue`");
+        return fail(error, "the kernel has no caller to return to: use `%scontinue`",
+                    move->backward ? "reverse-" : "");
     return true;
 }
 

@@ -61,6 +61,14 @@ class History(GpuTest):
         self.assertEqual((answers[16]["line"], answers[17]["value"]), (17, "3"))
         self.assertEqual([entry.get("value") for entry in answers[18]["values"]][3:5], [None, "10"])
 
+    def test_the_past_leaves_the_present_alone(self):
+        path = SCRATCH / "from-the-past.rec"
+        commands = ["break 12", "run", "next", "next", "reverse-continue", "info breakpoints", f"save {path}"]
+        answers = batch(program("reduction"), *commands)
+        self.assertEqual((answers[4]["line"], answers[5]["breakpoints"][0]["hits"]), (12, 1))
+        answers = batch(path, "timeline end", "cuda thread 99", "print t")
+        self.assertEqual(answers[2]["value"], "99")
+
     def test_saving_a_history(self):
         path = SCRATCH / "saved.rec"
         batch(program("reduction"), "start", "next 3", f"save {path}")

@@ -190,6 +190,16 @@ class Backwards(unittest.TestCase):
             [(answers[i]["line"], answers[i]["thread"][0]) for i in (2, 6, 7)], [(17, 12), (8, 12), (15, 12)]
         )
 
+    def test_a_stop_names_every_breakpoint_that_was_reached(self):
+        stop = batch(lesson("barrier"), "break 16", "break 12", "continue")[2]
+        self.assertEqual(stop["breakpoint"], 1)
+        self.assertEqual(stop["notes"], ["also reached: breakpoint 2 in block (0,0,0) thread (32,0,0)"])
+
+    def test_the_timeline_returns_to_the_chosen_thread(self):
+        answers = batch(lesson("vecadd"), "cuda block 1", "timeline 6", "timeline 5", "print i")
+        self.assertIn("stands in", answers[1]["notes"][0])
+        self.assertEqual(answers[3]["value"], "64")
+
     def test_the_ends_are_errors(self):
         answers = batch(
             lesson("loop"), "reverse-next", "continue", "next", "timeline 999", "history nothing", check=False
@@ -207,6 +217,12 @@ class Backwards(unittest.TestCase):
 
 
 class OnTheScreen(unittest.TestCase):
+    def test_a_small_screen_names_the_gpu_and_shows_the_local(self):
+        with Screen(lesson("vecadd"), size=(80, 24)) as screen:
+            screen.expect(r"recording +H100")
+            screen.type("n")
+            screen.expect(r"  i +\*?0 ")
+
     def test_keys_clicks_and_playing(self):
         with Screen(lesson("divergence")) as screen:
             screen.expect(r"recording +H100", "timeline: stop 1 of")

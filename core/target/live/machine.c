@@ -68,8 +68,10 @@ Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots
 {
     const Grid *grid = thread_grid(machine->target.snapshot, (Thread){first, 0});
     const Function *kernel = target_code(&machine->target, grid->entry).function;
-    return machine->ops->resume_warps(machine, first, slots,
-                                      grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0), error);
+    Resumed resumed = machine->ops->resume_warps(
+        machine, first, slots, grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0), error);
+    machine->cut_short |= resumed == RESUME_CUT_SHORT;
+    return resumed;
 }
 
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
@@ -87,9 +89,11 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
             machine_has_planted(machine, warp) && (old && !was_resumed ? old->remembered : warp->broken);
         warp->broken |= warp->remembered;
         warp->trapped = warp->broken || (old && old->trapped && !(old->broken && was_resumed));
-        bool stood_still = old && same_places(old, warp) && (!was_resumed || (!old->broken && warp->broken));
+        bool stood_still = old && same_places(old, warp) &&
+                           (!was_resumed || (!old->broken && warp->broken && !machine->cut_short));
         warp->moves = stood_still ? old->moves : machine->refreshes;
     }
+    machine->cut_short = false;
 
     EACH (grid, &now->grids) {
         const Grid *old = snapshot_grid(before, grid->device, grid->id);

@@ -40,6 +40,8 @@ struct Machine {
     Target target;
     const MachineOps *ops;
     uint32_t refreshes;
+    bool cut_short; /* the latest resume was, so a warp may have gone round a loop and trapped where it began
+                     */
     Numbers temporary; /* as last planted; the owner frees it */
 };
 
