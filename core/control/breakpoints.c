@@ -43,8 +43,8 @@ void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint)
     for (size_t i = breakpoints->all.count; i--;)
         if (breakpoints->all.at[i] == breakpoint)
             list_remove(&breakpoints->all, &breakpoints->all.at[i]);
-    breakpoint_free(breakpoint);
     breakpoints_bind(breakpoints);
+    breakpoint_free(breakpoint);
 }
 
 void breakpoints_free(Breakpoints *breakpoints)
@@ -245,6 +245,7 @@ bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, Thre
 {
     Target *target = breakpoints->target;
     Buffer others = {0};
+    LIST(Breakpoint *) spent = {0};
     bool stopping = false;
     for (size_t i = 0; i < breakpoints->all.count; i++) {
         Breakpoint *breakpoint = breakpoints->all.at[i];
@@ -265,11 +266,12 @@ bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, Thre
             *hit = candidate;
         }
         stopping = true;
-        if (breakpoint->temporary && !breakpoints->reviewing) {
-            breakpoints_delete(breakpoints, breakpoint);
-            i--;
-        }
+        if (breakpoint->temporary && !breakpoints->reviewing)
+            list_push(&spent, breakpoint);
     }
+    EACH (breakpoint, &spent)
+        breakpoints_delete(breakpoints, *breakpoint);
+    list_free(&spent);
     snprintf(hit->others, sizeof hit->others, "%s", buffer_text(&others));
     list_free(&others);
     return stopping;

@@ -79,7 +79,8 @@ static void survey(Keeper *keeper, Target *target, Thread thread)
 {
     const Function *kernel = target_code(target, thread_grid(target->snapshot, thread)->entry).function;
     keeper_free(keeper);
-    *keeper = (Keeper){.allowance = keeper->allowance, .launch = thread_id(thread), .surveyed = true};
+    keeper->launch = thread_id(thread);
+    keeper->surveyed = true;
     keeper->shared_bytes = readable(target, thread, SPACE_SHARED, 0, keeper->allowance.shared);
     if (!kernel)
         return;
@@ -159,4 +160,5 @@ void keeper_free(Keeper *keeper)
     list_free(&keeper->pages);
     list_free(&keeper->tried);
     keeper->surveyed = false;
+    keeper->parameters = keeper->parameter_bytes = 0;
 }

@@ -140,14 +140,14 @@ static ReplyKind read_orphan(Engine *engine, uint32_t device, uint32_t sm, Orpha
     return REPLY_DONE;
 }
 
-static ReplyKind update_device(Engine *engine, uint32_t index)
+static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
 {
     Device *device = &engine->devices[index];
     bool first = !device->warps;
     if (first && meet_device(engine, index) != REPLY_DONE)
         return REPLY_FAILED;
     uint32_t length = 0;
-    MUST(engine, getDeviceInfo, index, first ? CUDBG_RESPONSE_TYPE_FULL : CUDBG_RESPONSE_TYPE_UPDATE,
+    MUST(engine, getDeviceInfo, index, first || whole ? CUDBG_RESPONSE_TYPE_FULL : CUDBG_RESPONSE_TYPE_UPDATE,
          device->info, device->sizes.requiredBufferSize, &length);
     Reader in = reader_of(device->info, MIN(length, device->sizes.requiredBufferSize));
     CUDBGDeviceInfo info;
@@ -230,6 +230,14 @@ static void list_warps(Engine *engine, SnapshotHead *head)
     list_free(&grids);
 }
 
+static bool is_idle(const Device *device)
+{
+    for (size_t i = 0; i < (size_t)device->sms * device->slots; i++)
+        if (device->warps[i].valid)
+            return false;
+    return true;
+}
+
 ReplyKind serve_snapshot(Engine *engine)
 {
     SnapshotHead head = {0};
@@ -237,7 +245,9 @@ ReplyKind serve_snapshot(Engine *engine)
         const Device *device = &engine->devices[i];
         if (!device->contexts || !device->suspended)
             continue;
-        if (update_device(engine, i) != REPLY_DONE)
+        /* An empty device ends a step, so a full reply has to confirm it. */
+        if (update_device(engine, i, false) != REPLY_DONE ||
+            (is_idle(device) && update_device(engine, i, true) != REPLY_DONE))
             return REPLY_FAILED;
         head.has_idle_sm |= device->has_idle_sm;
         head.orphan = head.orphan.exception ? head.orphan : device->orphan;

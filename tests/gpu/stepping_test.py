@@ -70,6 +70,12 @@ class Stepping(GpuTest):
         self.assertEqual(census(answers[2]), {10: 128})
         self.assertEqual(answers[3]["value"], "128")
 
+    def test_a_barrier_is_crossed_when_other_warps_wait_in_it_already(self):
+        answers = batch(program("reduction"), "tbreak 12", "run", "next", "next", "print partial[63]")
+        self.assertEqual(lines(answers[1:4]), [12, 13, 10])
+        self.assertNotIn("thread_exited", answers[3])
+        self.assertEqual(answers[4]["value"], str(64 + 128))
+
     def test_large_blocks_on_a_full_device(self):
         with Conversation(program("crowd")) as talk:
             talk.ask("start")

@@ -236,7 +236,8 @@ static Resumed resume_warps(Machine *machine, const Warp *first, uint64_t slots,
         lacks_some |= alive_here && (!in_mask || (is_first && warp->waiting));
         is_first &= !alive_here;
     }
-    if (has_waiting && lacks_some)
+    gpu->just_refused = has_waiting && lacks_some;
+    if (gpu->just_refused)
         return RESUME_REFUSED;
     EACH (warp, &gpu->warps)
         start(warp, warp->shown.sm == first->sm, slots >> warp->shown.slot & 1);
@@ -253,6 +254,7 @@ static Resumed step_instruction(Machine *machine, Thread thread, Error *error)
     Scripted *gpu = (Scripted *)machine;
     (void)error;
     gpu->instruction_steps++;
+    gpu->just_refused = false;
     EACH (warp, &gpu->warps)
         start(warp, warp->shown.sm == thread.warp->sm, false);
     execute(gpu, &gpu->warps.at[thread.warp->origin]);
@@ -264,6 +266,7 @@ static Resumed resume_all(Machine *machine, Outcome *outcome, Error *error)
     Scripted *gpu = (Scripted *)machine;
     (void)error;
     check(++gpu->device_resumes < 1000, "the move ends");
+    gpu->just_refused = false;
     EACH (warp, &gpu->warps)
         start(warp, true, true);
     if (!run(gpu, 0, true))
@@ -281,6 +284,7 @@ static Snapshot *take_snapshot(Machine *machine, Error *error)
     Scripted *gpu = (Scripted *)machine;
     Snapshot *snapshot = snapshot_new();
     (void)error;
+    check(!gpu->just_refused, "no snapshot follows a refusal");
     list_push(&snapshot->grids, gpu->grid);
     EACH (warp, &gpu->warps) {
         EACH_LANE (lane, warp->shown.valid)

@@ -26,6 +26,7 @@ struct Scripted {
     Numbers lines_run;
     LIST(struct ScriptedWarp) warps;
     Grid grid;
+    bool just_refused;
     /* What a real GPU would have spent time on. A resume is slow when a warp in it waits in vain. */
     unsigned resumes, slow_resumes, device_resumes, instruction_steps;
 };

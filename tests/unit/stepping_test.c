@@ -439,6 +439,20 @@ TEST(a_warp_that_waits_at_a_barrier_has_not_reached_the_line_after_it)
     assert_true(snapshot_thread(target->snapshot, outcome.thread).warp->broken);
 }
 
+TEST(a_barrier_is_crossed_when_other_warps_wait_in_it_already)
+{
+    launch_as("barriers", 1, THREADS, 2 * WARP_LANES);
+    go(MOVE_NEXT, "barrier");
+    while (!target_may_wait_at_barrier(target, thread_in(0, 2 * WARP_LANES).warp))
+        make((Move){.kind = MOVE_INSTRUCTION});
+    outcome.thread.thread = 0;
+    go(MOVE_NEXT, "barrier");
+    go(MOVE_NEXT, "direct");
+    assert_false(outcome.thread_exited);
+    assert_int_equal(gpu->device_resumes, 0);
+    assert_warps(0, 0, "direct");
+}
+
 static void on_every_architecture(void **test)
 {
     for (architecture = 0; next_architecture(&architecture);)
@@ -458,6 +472,7 @@ int main(void)
         EVERYWHERE(next_goes_round_a_loop_and_until_leaves_it),
         EVERYWHERE(a_barrier_moves_the_block_even_when_it_is_hidden),
         EVERYWHERE(a_barrier_is_crossed_from_inside_a_callee),
+        EVERYWHERE(a_barrier_is_crossed_when_other_warps_wait_in_it_already),
         EVERYWHERE(a_step_reaches_the_block_or_everything),
         EVERYWHERE(every_block_crosses_its_barriers_when_everything_steps),
         EVERYWHERE(the_focus_stays_with_the_side_that_runs_first),

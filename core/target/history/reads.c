@@ -22,7 +22,8 @@ static Address address_of(Target *target, Thread thread, unsigned kind)
     Address address = {.history = history,
                        .stamp = kind <= ITEM_LOCAL ? still_moved(still, thread.warp) : still->stamp};
     Thread now = still == last ? thread : snapshot_thread(last->snapshot, thread_id(thread));
-    if (history->back_end && now.warp &&
+    bool lives_on = still == last || now.warp;
+    if (history->back_end && lives_on &&
         (still == last || kind == ITEM_PARAMETER ||
          (kind <= ITEM_LOCAL && still_moved(last, now.warp) == address.stamp)))
         address.present = now;

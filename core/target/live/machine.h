@@ -3,7 +3,8 @@
  *
  * How the hardware behaves, as measured:
  * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
- * barrier for a quarter of a second. It may refuse a mask with a waiting warp in it.
+ * barrier for a quarter of a second. It may refuse a mask with a waiting warp in it. Nothing has moved then,
+ * and a snapshot cannot be trusted.
  * - A warp steps over the breakpoint under it if it has trapped on that one, and it has stayed planted. The
  *   driver's `broken` flag lasts only until the next resume on the SM, so machine_refresh() carries it on.
  * - Any other warp traps there at once. It may have come to a breakpoint, and ended the call, without

@@ -60,7 +60,7 @@ static void expand(Walk *walk, Visit at)
 
 static void walk_from(Walk *walk, Code code, bool in_callee, uint64_t return_address)
 {
-    if (flow_at(code))
+    if (code.function && flow_at(code))
         list_push(&walk->pending, {code, in_callee});
     while (walk->pending.count) {
         Visit at = walk->pending.at[--walk->pending.count];

@@ -130,13 +130,16 @@ static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
     for (size_t first = 0, end = 0;
          first < warps->count && resumed != RESUME_FAILED && !machine_interrupted(step->machine);
          first = end) {
-        for (; end < warps->count && warp_key(warps->at[end]) >> 8 == warp_key(warps->at[first]) >> 8; end++)
-            numbers_add(&moved, warp_key(warps->at[end]));
+        while (end < warps->count && warp_key(warps->at[end]) >> 8 == warp_key(warps->at[first]) >> 8)
+            end++;
         resumed = resume_sm(step, warps->at + first, end - first);
+        for (size_t i = first; i < end && resumed != RESUME_REFUSED; i++)
+            numbers_add(&moved, warp_key(warps->at[i]));
         step->whole_device |= resumed == RESUME_CUT_SHORT;
         step->refused |= resumed == RESUME_REFUSED;
     }
-    bool refreshed = resumed != RESUME_FAILED && machine_refresh_arrivals(step->machine, &moved, step->error);
+    bool refreshed = resumed != RESUME_FAILED &&
+                     (!moved.count || machine_refresh_arrivals(step->machine, &moved, step->error));
     list_free(&moved);
     return refreshed;
 }
