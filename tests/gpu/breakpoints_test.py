@@ -2,8 +2,9 @@
 
 import os
 
-from gpu.common import Conversation, GpuTest, lines, processes, wait_for_no_process
 from harness import SCRATCH, at, batch, line_of, program
+
+from gpu.common import Conversation, GpuTest, lines, processes, wait_for_no_process
 
 
 class Breakpoints(GpuTest):

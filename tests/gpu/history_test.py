@@ -1,7 +1,8 @@
 """History and recording on a live GPU."""
 
-from gpu.common import Conversation, GpuTest, census, lines
 from harness import SCRATCH, at, batch, line_of, program, warpsight
+
+from gpu.common import Conversation, GpuTest, census, lines
 
 
 def record(name, *options, arguments=()):
@@ -12,7 +13,7 @@ def record(name, *options, arguments=()):
 
 
 def walk(target, opening, command, looks):
-    """Steps one thread until it exits: its line and what is shown at each stop. Addresses differ between runs."""
+    """Steps one thread until it exits: its line and the chosen locals at each stop."""
     with Conversation(*target) as talk:
         for line in opening:
             answer = talk.ask(line)

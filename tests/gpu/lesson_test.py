@@ -3,9 +3,9 @@
 import os
 import signal
 
-from gpu.common import GpuTest, wait_for_no_process
 from harness import DOWN, END, RIGHT, Screen, line_of, program
 
+from gpu.common import GpuTest, wait_for_no_process
 
 BACK_TAB = "\x1b[Z"
 

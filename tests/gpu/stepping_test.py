@@ -3,8 +3,9 @@
 import signal
 import time
 
-from gpu.common import Conversation, GpuTest, census, lines, undebugged
 from harness import SCRATCH, at, batch, line_of, program, values
+
+from gpu.common import Conversation, GpuTest, census, lines, undebugged
 
 
 def marks(name, *names):
