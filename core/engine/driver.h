@@ -9,7 +9,9 @@
 #if CUDBG_API_VERSION_MAJOR * 100 + CUDBG_API_VERSION_MINOR >= 1302
 #define RESUME_WARPS_UNTIL_PC resumeWarpsUntilPC60
 #define READ_REGISTER_RANGE readRegisterRange60
+#define FLUSH_PRINTF_ON_SUSPEND CUDBG_DEBUGGER_CAPABILITY_FLUSH_PRINTF_ON_SUSPEND
 #else
+#define FLUSH_PRINTF_ON_SUSPEND (1 << 6) /* the 13.0 header lacks it, but the driver may be newer */
 #define RESUME_WARPS_UNTIL_PC resumeWarpsUntilPC
 #define READ_REGISTER_RANGE readRegisterRange
 #endif
