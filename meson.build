@@ -19,10 +19,17 @@ foreach library : [
   ['utf8proc', 'libutf8proc', ''],
 ]
   shared = dependency(library[1], required: false, method: 'pkg-config')
-  places = shared.found() ? [shared.get_variable('libdir')] : []
-  archived = cc.find_library(library[0], static: true, required: not shared.found(), dirs: places)
-  headers = shared.found() ? shared.partial_dependency(compile_args: true) : declare_dependency(compile_args: ['-isystem', '/usr/include' / library[2]])
-  portable += archived.found() ? [archived, headers] : shared
+  if not shared.found()
+    portable += declare_dependency(
+      compile_args: ['-isystem', '/usr/include' / library[2]],
+      dependencies: cc.find_library(library[0], static: true),
+    )
+  else
+    # An archive from anywhere else could be of another version than the headers.
+    archive = shared.get_variable('libdir') / 'lib' + library[0] + '.a'
+    archived = declare_dependency(link_args: archive, dependencies: shared.partial_dependency(compile_args: true))
+    portable += import('fs').is_file(archive) ? archived : shared
+  endif
 endforeach
 
 cuda_headers = get_option('debugger_headers') != '' ? get_option('debugger_headers') : '/usr/local/cuda/extras/Debugger/include'
