@@ -79,7 +79,6 @@ subdir('tui')
 warpsight = executable(
   'warpsight',
   tui_sources,
-  'tui/record.c',
   dependencies: [views, dependency('ncursesw')],
   install: true,
 )

@@ -80,8 +80,8 @@ static bool holds(const Ui *ui, Condition condition)
     case CAN_START: return scene->can_move && !scene->grid && !running;
     case IS_BUSY: return running;
     case MANY_KERNELS: return scene->grid && scene->snapshot->grids.count > 1;
-    case CAN_PLAY: return scene->timeline.current + 1 < scene->timeline.count;
-    case HAS_PAST: return scene->timeline.count > 1 && !running;
+    case CAN_PLAY: return scene->timeline.current + 1 < scene->timeline.moments.count;
+    case HAS_PAST: return scene->timeline.moments.count > 1 && !running;
     case HAS_KERNEL: return scene->grid && !running;
     case HAS_MARKED: return scene->marked.text && !running;
     case HAS_PANEL: return scene->panels.which != PANEL_NONE;

@@ -7,6 +7,7 @@ tui_sources = files(
   'options.c',
   'player.c',
   'prompt.c',
+  'record.c',
   'screen.c',
   'terminal.c',
   'theme.c',

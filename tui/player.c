@@ -6,7 +6,7 @@ enum { SLOWEST = -2, FASTEST = 3 };
 
 static bool at_end(const Ui *ui)
 {
-    return ui->scene->timeline.current + 1 >= ui->scene->timeline.count;
+    return ui->scene->timeline.current + 1 >= ui->scene->timeline.moments.count;
 }
 
 void player_toggle(Ui *ui)

@@ -180,7 +180,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                      port->top + shown - 1, shape.down);
     else
         buffer_print(title, ": by %s", scene->colouring.text ? scene->colouring.text : "line");
-    for (int column = 0; column<MIN(shape.visible, shape.across - first); column += shape.across> 8 ? 8 : 4)
+    int ruler_step = shape.across > 8 ? 8 : 4;
+    for (int column = 0; column < MIN(shape.visible, shape.across - first); column += ruler_step)
         canvas_print(canvas, LABEL_COLUMNS + column * shape.cell, 0, INK_DIM, "%s%d", ui->as_tile ? "x" : "",
                      first + column);
     for (int row = 0; row < shown; row++)

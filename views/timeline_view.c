@@ -11,7 +11,7 @@ typedef struct {
 
 static Scale scale_of(const Timeline *timeline, int width)
 {
-    size_t room = (size_t)MAX(width, 1), count = MAX(timeline->count, 1);
+    size_t room = (size_t)MAX(width, 1), count = MAX(timeline->moments.count, 1);
     return (Scale){(count + room - 1) / room, (int)CLAMP(room / count, 1, WIDEST_STOP)};
 }
 
@@ -21,7 +21,7 @@ static size_t stop_in(const Timeline *timeline, Scale scale, int x)
     size_t first = (size_t)(x / scale.columns) * scale.stops;
     if (timeline->current - first < scale.stops)
         return timeline->current;
-    for (size_t stop = first; stop < MIN(first + scale.stops, timeline->count); stop++)
+    for (size_t stop = first; stop < MIN(first + scale.stops, timeline->moments.count); stop++)
         if (is_event(timeline->moments.at[stop]))
             return stop;
     return first;
@@ -34,8 +34,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     const Timeline *timeline = &ui->scene->timeline;
     Scale scale = scale_of(timeline, canvas.width);
     buffer_print(title, "timeline: stop %zu of %zu; warp %u splits at < and rejoins at >",
-                 timeline->current + 1, timeline->count, ui->scene->focus.thread / WARP_LANES);
-    for (int x = 0; x < canvas.width && stop_in(timeline, scale, x) < timeline->count; x++) {
+                 timeline->current + 1, timeline->moments.count, ui->scene->focus.thread / WARP_LANES);
+    for (int x = 0; x < canvas.width && stop_in(timeline, scale, x) < timeline->moments.count; x++) {
         size_t stop = stop_in(timeline, scale, x);
         Moment moment = timeline->moments.at[stop];
         bool apart = moment.course == WARP_SPLITS || moment.course == WARP_APART,
@@ -47,7 +47,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                        is_event(moment) ? INK_CHANGED
                        : apart          ? INK_NUMBER
                                         : INK_NAME);
-        else if (is_head || stop + 1 < timeline->count)
+        else if (is_head || stop + 1 < timeline->moments.count)
             canvas_put(canvas, x, 0,
                        (int32_t)(apart                        ? U'='
                                  : moment.course == WARP_GONE ? U'·'
@@ -75,14 +75,14 @@ static void click(Ui *ui, int x, int y)
     (void)y;
     const Timeline *timeline = &ui->scene->timeline;
     size_t stop = stop_in(timeline, scale_of(timeline, ui->ports[PANE_TIMELINE].width), x);
-    if (stop < timeline->count)
+    if (stop < timeline->moments.count)
         ui_command(ui, "timeline %zu", stop + 1);
 }
 
 static int rows(const Ui *ui, int width)
 {
     (void)width;
-    return ui->scene->timeline.count > 1;
+    return ui->scene->timeline.moments.count > 1;
 }
 
 const View timeline_view = {.name = "timeline", .draw = draw, .move = move, .click = click, .rows = rows};

@@ -122,6 +122,11 @@ char *trimmed(const char *text, size_t length)
     return formatted("%.*s", (int)(end - start), text + start);
 }
 
+const char *first_line(const char *text, Arena *arena)
+{
+    return arena_format(arena, "%.*s", (int)strcspn(text, "\n"), text);
+}
+
 bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -16,6 +16,8 @@ Texts text_lines(Reader contents);
 const char *skip_space(const char *text);
 /* A trimmed copy. */
 char *trimmed(const char *text, size_t length);
+/* Of a message, say, whose further lines point at the mistake. */
+const char *first_line(const char *text, Arena *arena);
 bool starts_with(const char *text, const char *prefix);
 /* If the text begins with this whole word, moves past it and the space after it. */
 bool take_word(const char **text, const char *word);

@@ -57,13 +57,10 @@ static bool read_table(Session *session, const ThreadTable *table, Columns *colu
         return fail(error, "there is no table yet: make one, as with `across block i, sum`");
     EACH (text, &table->expressions) {
         Question question = {.text = *text, .letter = table->letter};
-        Column *trial = table->span == SPAN_GRID && session_thread(session).warp
-                            ? gather(session, SPAN_BLOCK, question, error)
-                            : gather_column(session, table->span, question, error);
-        if (!trial)
+        Column *column = gather_tried(session, table->span, question, error);
+        if (!column)
             return false;
-        column_release(trial);
-        list_push(columns, gather_column(session, table->span, question, error));
+        list_push(columns, column);
     }
     return gather_read(session, columns, error);
 }

@@ -74,12 +74,6 @@ void put_value(json_t *object, Buffer *text, const Context *context, Value value
     list_free(&shown);
 }
 
-void describe_thread(Buffer *out, const Grid *grid, ThreadId thread)
-{
-    buffer_print(out, "block %s thread %s", dim3_text(dim3_unflatten(thread.block, grid->blocks)).text,
-                 dim3_text(dim3_unflatten(thread.thread, grid->threads)).text);
-}
-
 static void describe_extent(Buffer *out, Dim3 size)
 {
     if (size.z > 1)
@@ -142,10 +136,7 @@ void answer_position(Session *session, Answer *answer)
     if (frame->line.file)
         say_source(session, answer, frame->line);
     else if (frame->code.function && frame->code.function->is_kernel)
-        say(answer,
-            "no line information in %s: rebuild with nvcc -G (variables and lines) or -lineinfo (lines "
-            "only)\n",
-            session->name);
+        say(answer, "no line information in %s: " REBUILD_FOR_LINES "\n", session->name);
     stack_close(&stack);
 }
 

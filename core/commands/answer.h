@@ -23,8 +23,6 @@ void put_thread(json_t *object, const Grid *grid, ThreadId thread);
 /* `value` or `unavailable`. Appends the same to the text, the reason in angle brackets. */
 void put_value(json_t *object, Buffer *text, const Context *context, Value value, char letter);
 
-/* `block (2,0,0) thread (33,0,0)` */
-void describe_thread(Buffer *out, const Grid *grid, ThreadId thread);
 /* `tour<<<4,256>>>` */
 void describe_launch(Buffer *out, Target *target, const Grid *grid);
 /* The numbered line, or why its file is missing. */

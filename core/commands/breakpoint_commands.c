@@ -52,7 +52,7 @@ static void mention_those_there(Session *session, const Breakpoint *breakpoint, 
     if (!breakpoint->condition || !session->target->snapshot)
         return;
     EACH (warp, &session->target->snapshot->warps)
-        if (numbers_has(&breakpoint->addresses, thread_pc(warp_leader(warp))))
+        if (numbers_has(&breakpoint->addresses, warp_pc(warp)))
             threads += (uint64_t)__builtin_popcount(warp->active);
     if (threads)
         say(answer, "%" PRIu64 " thread%s there already, and may pass untested: `which %s` tests them now\n",

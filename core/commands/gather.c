@@ -58,7 +58,7 @@ bool gather_read(Session *session, const Columns *columns, Error *error)
     return true;
 }
 
-Column *gather(Session *session, Span span, Question question, Error *error)
+Column *gather_tried(Session *session, Span span, Question question, Error *error)
 {
     if (span == SPAN_GRID && session_thread(session).warp) {
         Column *trial = gather(session, SPAN_BLOCK, question, error);
@@ -66,7 +66,12 @@ Column *gather(Session *session, Span span, Question question, Error *error)
             return NULL;
         column_release(trial);
     }
-    Column *column = gather_column(session, span, question, error);
+    return gather_column(session, span, question, error);
+}
+
+Column *gather(Session *session, Span span, Question question, Error *error)
+{
+    Column *column = gather_tried(session, span, question, error);
     if (!column || gather_read(session, &(Columns){.at = &column, .count = 1}, error))
         return column;
     column_release(column);

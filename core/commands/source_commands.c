@@ -60,9 +60,7 @@ static bool choose_lines(Session *session, const char *arguments, Line *first, u
     } else if (!*arguments && !session_need_thread(session, &answer->error)) {
         return false;
     } else if (!*arguments && !session_line(session).file) {
-        return refuse(
-            answer,
-            "no line information here: rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)");
+        return refuse(answer, "no line information here: " REBUILD_FOR_LINES);
     } else {
         char *text = trimmed(arguments, range ? (size_t)(comma - arguments) : strlen(arguments));
         bool found = locate(session, text, first, answer);

@@ -232,12 +232,10 @@ static bool count_hit(Target *target, Breakpoint *breakpoint, Thread thread)
 
 static void name_other(Buffer *others, const Snapshot *snapshot, unsigned number, ThreadId id)
 {
-    const Grid *grid = snapshot_grid(snapshot, id.device, id.grid);
-    if (number)
-        buffer_print(others, "%sbreakpoint %u in block %s thread %s",
-                     others->count ? "; " : "also reached: ", number,
-                     dim3_text(dim3_unflatten(id.block, grid->blocks)).text,
-                     dim3_text(dim3_unflatten(id.thread, grid->threads)).text);
+    if (!number)
+        return;
+    buffer_print(others, "%sbreakpoint %u in ", others->count ? "; " : "also reached: ", number);
+    describe_thread(others, snapshot_grid(snapshot, id.device, id.grid), id);
 }
 
 bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, ThreadId preferred,

@@ -236,10 +236,7 @@ static bool reach_kernel(Recorder *recorder, Error *error)
                     : recorder->entry->why                ? recorder->entry->why
                                                           : "the kernel was never reached");
     if (!session_line(session).file)
-        return fail(
-            error,
-            "no line information in %s: rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)",
-            session->name);
+        return fail(error, "no line information in %s: " REBUILD_FOR_LINES, session->name);
     recorder->launch = session->focus;
     return choose_blocks(recorder, error);
 }

@@ -230,10 +230,7 @@ static bool adapt_to_code(Session *session, Move *move, Error *error)
                    (move->kind == MOVE_UNTIL && !move->until.count);
     Function *function = target_code(session->target, thread_pc(thread)).function;
     if (by_line && !move->backward && function && function->is_kernel && !function_has_lines(function))
-        return fail(error,
-                    "no line information in %s: rebuild with nvcc -G (variables and lines) or -lineinfo "
-                    "(lines only), or use `stepi`",
-                    session->name);
+        return fail(error, "no line information in %s: " REBUILD_FOR_LINES ", or use `stepi`", session->name);
     move->frame = move->kind == MOVE_FINISH || move->kind == MOVE_UNTIL ? session->frame : 0;
     if (thread_pc(thread) == session->target->unentered.pc)
         move->frame += session->target->unentered.calls;
@@ -263,14 +260,14 @@ static bool finish_conditions(Session *session, const Move *move)
 {
     Breakpoints *breakpoints = &session->breakpoints;
     const Target *target = session->target;
-    bool due = breakpoints->cut_short && move->kind == MOVE_CONTINUE && target->snapshot &&
-               target->history->back_end;
     if (breakpoints->reviewing)
         return false;
+    bool due = breakpoints->cut_short && move->kind == MOVE_CONTINUE && target->snapshot &&
+               target->history->back_end;
     breakpoints->cut_short = false;
-    Outcome outcome = {.reason = STOP_BREAKPOINT, .thread = session->focus};
     if (!due)
         return false;
+    Outcome outcome = {.reason = STOP_BREAKPOINT, .thread = session->focus};
     if (!breakpoints_choose_again(breakpoints, session->focus, &outcome.thread, &session->hit)) {
         if (!breakpoints->cut_short)
             return false;
@@ -291,8 +288,7 @@ bool session_move(Session *session, Move move, Error *error)
     if (move.kind == MOVE_START)
         session->focus = move.thread = (ThreadId){0};
     bool jumps = move.kind == MOVE_GO_TO || move.backward;
-    session->breakpoints.reviewing =
-        target->history->back_end && move.kind != MOVE_START && (jumps || history_is_past(target->history));
+    session->breakpoints.reviewing = history_reviews(target->history, &move);
     if (move.kind == MOVE_START || (jumps && !session->breakpoints.reviewing))
         breakpoints_forget_launches(&session->breakpoints);
     Thread leaving = session_thread(session);

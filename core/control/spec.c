@@ -251,9 +251,7 @@ char *spec_explain(const Spec *spec, const Clues *clues, const char *program)
     if (spec->kind == SPEC_ADDRESS)
         return formatted("no device code is loaded at 0x%" PRIx64, spec->number);
     if (spec->kind != SPEC_FUNCTION && !clues->has_lines)
-        return formatted(
-            "no line information in %s: rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)",
-            program);
+        return formatted("no line information in %s: " REBUILD_FOR_LINES, program);
     if (spec->kind == SPEC_LINE && (clues->has_file || !spec->file))
         return formatted("line %" PRIu64 " has no device code; host code is gdb's job", spec->number);
     char *suggestion = clues->nearest ? formatted("; did you mean %s?", clues->nearest)

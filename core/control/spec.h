@@ -3,6 +3,8 @@
 
 #include "core/symbols/sites.h"
 
+#define REBUILD_FOR_LINES "rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)"
+
 typedef enum { SPEC_FUNCTION, SPEC_LINE, SPEC_ADDRESS, SPEC_ANY_KERNEL } SpecKind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/text.h"
 #include "core/eval/arithmetic.h"
 #include "core/eval/evaluate.h"
 #include "core/eval/format.h"
@@ -98,7 +99,7 @@ static Sample note_mistake(Column *column, const Error *error)
 {
     if (!column->mistake)
         column->mistake = arena_format(&column->arena, "%s", error->text);
-    return absent_sample(arena_format(&column->arena, "%.*s", (int)strcspn(error->text, "\n"), error->text));
+    return absent_sample(first_line(error->text, &column->arena));
 }
 
 static void note_type(Column *column, const Context *context, Value value)

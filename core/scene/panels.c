@@ -1,4 +1,5 @@
 /* The colouring, the marked threads, and whichever panel is open. */
+#include "core/base/text.h"
 #include "core/commands/gather.h"
 #include "core/scene/scene.h"
 
@@ -151,5 +152,5 @@ void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session)
     if (panels->which == PANEL_TABLE)
         add_table(scene, maker, session);
     else if (panels->which != PANEL_NONE && !add_thread_panel(scene, maker, session, &why))
-        panels->trouble = arena_format(&scene->arena, "%.*s", (int)strcspn(why.text, "\n"), why.text);
+        panels->trouble = first_line(why.text, &scene->arena);
 }

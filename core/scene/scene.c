@@ -14,7 +14,7 @@ static const char *describe_wait(Scene *scene, Target *target, Thread thread)
         return NULL;
     if (code.function && sass_decode(code).kind == SASS_REJOIN)
         return "waits for the rest of its warp to catch up";
-    Line running = target_site(target, thread_pc(warp_leader(warp))).line;
+    Line running = target_site(target, warp_pc(warp)).line;
     return running.file ? arena_format(&scene->arena, "waits while its warp runs line %u", running.number)
                         : "waits while other lanes run";
 }
@@ -125,7 +125,7 @@ void scene_free(Scene *scene)
     list_free(&scene->panels.table.columns);
     list_free(&scene->panels.registers);
     columns_release(&scene->held);
-    timeline_free(&scene->timeline);
+    list_free(&scene->timeline.moments);
     arena_free(&scene->arena);
     free(scene);
 }

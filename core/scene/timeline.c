@@ -6,11 +6,6 @@ void scene_add_timeline(Scene *scene, Session *session)
 {
     const History *history = session->target->history;
     if (history)
-        scene->timeline = (Timeline){history->stills.count, history->current, history_is_past(history),
+        scene->timeline = (Timeline){history->current, history_is_past(history),
                                      warp_moments(session->target, session->focus)};
-}
-
-void timeline_free(Timeline *timeline)
-{
-    list_free(&timeline->moments);
 }

@@ -5,12 +5,11 @@
 #include "core/explain/splits.h"
 
 typedef struct {
-    size_t count, current;
+    size_t current;
     bool in_past;
-    Moments moments; /* of the focus warp */
+    Moments moments; /* of the focus warp, one for each stop */
 } Timeline;
 
 struct Scene;
 
 void scene_add_timeline(struct Scene *scene, Session *session);
-void timeline_free(Timeline *timeline);

@@ -1,6 +1,7 @@
 /* The rows of the variable pane. */
 #include <inttypes.h>
 
+#include "core/base/text.h"
 #include "core/eval/evaluate.h"
 #include "core/eval/format.h"
 #include "core/eval/lookup.h"
@@ -199,7 +200,7 @@ static void add_display(Lister *lister, const Display *display)
     Value value;
     Error why;
     if (!evaluate(lister->context, display->expression, &value, &why))
-        value = value_absent(&type_void, arena_format(arena, "%.*s", (int)strcspn(why.text, "\n"), why.text));
+        value = value_absent(&type_void, first_line(why.text, arena));
     lister->question.letter = display->letter;
     add_row(lister, row, value);
     lister->question.letter = 0;

@@ -222,3 +222,9 @@ const char *snapshot_why_absent(const Snapshot *snapshot, ThreadId id)
     default: return "is in a block that is not on the GPU: it has finished or not yet started";
     }
 }
+
+void describe_thread(Buffer *out, const Grid *grid, ThreadId thread)
+{
+    buffer_print(out, "block %s thread %s", dim3_text(dim3_unflatten(thread.block, grid->blocks)).text,
+                 dim3_text(dim3_unflatten(thread.thread, grid->threads)).text);
+}

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "core/base/list.h"
+#include "core/base/bytes.h"
 
 enum { WARP_LANES = 32, MOST_BLOCK_THREADS = 1024 };
 
@@ -97,6 +97,8 @@ const Warp *snapshot_warp(const Snapshot *snapshot, ThreadId id);
 Thread snapshot_thread(const Snapshot *snapshot, ThreadId id);
 /* The thread itself if it lives, else another of its warp, block or grid, else any. */
 Thread snapshot_nearest(const Snapshot *snapshot, ThreadId id);
+/* `block (2,0,0) thread (33,0,0)` */
+void describe_thread(Buffer *out, const Grid *grid, ThreadId thread);
 /* The first thread that has a fault. */
 Thread snapshot_faulted(const Snapshot *snapshot);
 
@@ -134,6 +136,11 @@ static inline uint64_t thread_pc(Thread thread)
 static inline Thread warp_leader(const Warp *warp)
 {
     return (Thread){warp, (uint32_t)__builtin_ctz(warp->active ? warp->active : warp->valid)};
+}
+
+static inline uint64_t warp_pc(const Warp *warp)
+{
+    return thread_pc(warp_leader(warp));
 }
 
 static inline const Grid *thread_grid(const Snapshot *snapshot, Thread thread)

@@ -78,7 +78,7 @@ Site target_site(Target *target, uint64_t pc)
 
 bool target_may_wait_at_barrier(Target *target, const Warp *warp)
 {
-    Code code = target_code(target, thread_pc(warp_leader(warp)));
+    Code code = target_code(target, warp_pc(warp));
     if (warp->trapped || !code.function || !code.offset)
         return false;
     code.offset -= INSTRUCTION_BYTES;

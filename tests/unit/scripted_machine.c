@@ -210,15 +210,15 @@ static void leave_only_the_last_broken(Scripted *gpu)
             warp->shown.broken = warp->remembered = false;
 }
 
-static bool plant(Machine *machine, const Numbers *temporary, Error *error)
+static bool plant(Machine *machine, Error *error)
 {
     Scripted *gpu = (Scripted *)machine;
     (void)error;
     gpu->temporary.count = 0;
-    numbers_add_all(&gpu->temporary, temporary);
+    numbers_add_all(&gpu->temporary, &machine->temporary);
     EACH (warp, &gpu->warps)
         if (warp->remembered && warp->shown.valid)
-            warp->remembered = numbers_has(temporary, code_address(leader(warp)->code)) ||
+            warp->remembered = numbers_has(&gpu->temporary, code_address(leader(warp)->code)) ||
                                numbers_has(&machine->target.breakpoints, code_address(leader(warp)->code));
     return true;
 }

@@ -1,5 +1,7 @@
 #include "core/target/history/history.h"
 
+#include "core/base/text.h"
+
 enum { LIVE_BUDGET = 48 << 20 };
 
 static size_t snapshot_bytes(const Snapshot *snapshot)
@@ -115,6 +117,12 @@ bool history_is_past(const History *history)
     return history && history->back_end && history->current + 1 < history->stills.count;
 }
 
+bool history_reviews(const History *history, const Move *move)
+{
+    return history->back_end && move->kind != MOVE_START &&
+           (history_is_past(history) || move->backward || move->kind == MOVE_GO_TO);
+}
+
 void history_show(Target *target, size_t index)
 {
     History *history = target->history;
@@ -123,8 +131,7 @@ void history_show(Target *target, size_t index)
     target_show(target, snapshot_hold(still->snapshot));
     target->unentered = (struct Unentered){thread.warp ? thread_pc(thread) : 0, still->outcome.unentered};
     size_t back = history->stills.count - 1 - index;
-    snprintf(history->past_kind, sizeof history->past_kind, "the past, %zu stop%s back", back,
-             back == 1 ? "" : "s");
+    snprintf(history->past_kind, sizeof history->past_kind, "the past, %zu stop%s back", back, plural(back));
     target->kind = history_is_past(history) ? history->past_kind : history->own_kind;
     target->started = !history->back_end || history_is_past(history) || still->outcome.reason != STOP_EXITED;
 }
@@ -148,16 +155,14 @@ void history_before_write(Target *target, Thread thread)
 static bool move(Target *target, const Move *move, Outcome *outcome, Error *error)
 {
     History *history = target->history;
-    bool starts = move->kind == MOVE_START && history->back_end;
-    if (!starts &&
-        (!history->back_end || history_is_past(history) || move->backward || move->kind == MOVE_GO_TO))
+    if (!history->back_end || history_reviews(history, move))
         return history_seek(target, move, outcome, error);
     target->kind = history->own_kind;
     history->bypassed = true;
     bool moved = history->back_end->move(target, move, outcome, error);
     history->bypassed = false;
     /* Old stops mean nothing without the code that they stood in. */
-    if (starts || history->code_epoch != target->code_epoch ||
+    if (move->kind == MOVE_START || history->code_epoch != target->code_epoch ||
         (!moved && !target->started && !history->every_line))
         history_forget(history);
     history->code_epoch = target->code_epoch;

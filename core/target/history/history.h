@@ -49,6 +49,8 @@ void history_add(History *history, Still still);
 /* Only changes what the target shows. */
 void history_show(Target *target, size_t index);
 bool history_is_past(const History *history);
+/* Whether the move stays among a live run's kept stops, and leaves the program where it is. */
+bool history_reviews(const History *history, const Move *move);
 /* Keeps only these blocks of the launch at the latest stop, and drops a stop that then has none. */
 void history_narrow_last(History *history, ThreadId launch, const Numbers *blocks);
 void history_forget(History *history);

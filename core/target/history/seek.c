@@ -42,9 +42,8 @@ static bool hits_breakpoint(Target *target, size_t index, Outcome *outcome)
 {
     Arrivals arrivals = {0};
     EACH (warp, &still_at(target, index)->snapshot->warps) {
-        uint32_t lanes = numbers_has(&target->breakpoints, thread_pc(warp_leader(warp)))
-                             ? lanes_arrived(target, index, warp, true)
-                             : 0;
+        uint32_t lanes =
+            numbers_has(&target->breakpoints, warp_pc(warp)) ? lanes_arrived(target, index, warp, true) : 0;
         if (lanes)
             list_push(&arrivals, {warp, lanes});
     }

@@ -2,11 +2,6 @@
 
 #include "core/symbols/sass.h"
 
-static uint64_t warp_pc(const Warp *warp)
-{
-    return thread_pc(warp_leader(warp));
-}
-
 /* The same warp in an earlier snapshot, if the same lanes stood ready at the same place. */
 static const Warp *unmoved_from(const Snapshot *before, const Warp *warp)
 {
@@ -54,7 +49,7 @@ bool machine_plant(Machine *machine, const Numbers *temporary, Error *error)
 {
     machine->temporary.count = 0;
     numbers_add_all(&machine->temporary, temporary);
-    return machine->ops->plant(machine, temporary, error);
+    return machine->ops->plant(machine, error);
 }
 
 bool machine_has_planted(const Machine *machine, const Warp *warp)

@@ -25,8 +25,8 @@ typedef enum {
 typedef struct Machine Machine;
 
 typedef struct {
-    /* Makes the breakpoints exactly these and the target's own. */
-    bool (*plant)(Machine *machine, const Numbers *temporary, Error *error);
+    /* Makes the breakpoints exactly the machine's temporary ones and the target's own. */
+    bool (*plant)(Machine *machine, Error *error);
     /* Warps on the same SM as `first`. `until` is one more breakpoint, for this call only. */
     Resumed (*resume_warps)(Machine *machine, const Warp *first, uint64_t slots, uint64_t until,
                             Error *error);

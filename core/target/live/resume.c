@@ -51,9 +51,8 @@ static bool sync_breakpoints(Live *live, Error *error)
     return synced;
 }
 
-static bool plant(Machine *machine, const Numbers *temporary, Error *error)
+static bool plant(Machine *machine, Error *error)
 {
-    (void)temporary; /* the machine has them, and loading code must plant them too */
     return sync_breakpoints((Live *)machine, error);
 }
 

@@ -146,7 +146,7 @@ static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
 
 static bool stands_at(const Warp *warp, const Numbers *addresses)
 {
-    return numbers_has(addresses, thread_pc(warp_leader(warp)));
+    return numbers_has(addresses, warp_pc(warp));
 }
 
 /* In a loop the followers often stand on the very stop that they must come round to. They would trap there at

@@ -61,7 +61,7 @@ typedef struct {
  * other lanes of the warp may come to it, or it keeps a wait from blocking. */
 static bool can_lift(Target *target, const Warp *warp)
 {
-    const FlowNode *node = flow_at(target_code(target, thread_pc(warp_leader(warp))));
+    const FlowNode *node = flow_at(target_code(target, warp_pc(warp)));
     return is_whole(warp) && node && node->instruction.kind != SASS_POLL &&
            !target_may_wait_at_barrier(target, warp);
 }
@@ -75,7 +75,7 @@ static bool resume(Tick *tick, uint32_t numbers)
     uint64_t slots = 0;
     numbers_add_all(&planted, &tick->stops);
     EACH (warp, &block) {
-        uint64_t pc = thread_pc(warp_leader(warp));
+        uint64_t pc = warp_pc(warp);
         if (!(numbers >> warp->number & 1))
             continue;
         slots |= 1ull << warp->slot;
@@ -107,12 +107,11 @@ static bool resume_alike(Tick *tick, uint32_t *numbers)
     Warps block = snapshot_block_warps(target->snapshot, id);
     uint32_t alike = 1u << id.thread / WARP_LANES;
     EACH (warp, &block)
-        if (first && can_lift(target, first) && is_whole(warp) &&
-            thread_pc(warp_leader(warp)) == thread_pc(warp_leader(first)))
+        if (first && can_lift(target, first) && is_whole(warp) && warp_pc(warp) == warp_pc(first))
             alike |= *numbers & 1u << warp->number;
     *numbers &= ~alike;
-    bool traps_at_once = first && !first->broken && !can_lift(target, first) &&
-                         numbers_has(&tick->stops, thread_pc(warp_leader(first)));
+    bool traps_at_once =
+        first && !first->broken && !can_lift(target, first) && numbers_has(&tick->stops, warp_pc(first));
     return (!traps_at_once || resume(tick, alike)) && resume(tick, alike);
 }
 
