@@ -7,6 +7,7 @@ if with_cuda
 endif
 subdir('eval')
 subdir('explain')
+subdir('doctor')
 subdir('control')
 subdir('commands')
 subdir('scene')

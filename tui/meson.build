@@ -1,6 +1,9 @@
 tui_sources = files(
   'actions.c',
   'batch.c',
+  'diagnose.c',
+  'doctor.c',
+  'front.c',
   'help.c',
   'keymap.c',
   'main.c',
@@ -9,6 +12,7 @@ tui_sources = files(
   'prompt.c',
   'record.c',
   'screen.c',
+  'subcommands.c',
   'terminal.c',
   'theme.c',
   'value_actions.c',

@@ -52,10 +52,15 @@ void usage_error(const char *complaint)
 Options options_parse(int count, char **arguments)
 {
     static const struct option known[] = {
-        {"ex", required_argument, NULL, 'e'}, {"batch", no_argument, NULL, 'b'},
-        {"json", no_argument, NULL, 'j'},     {"return-child-result", no_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},     {"version", no_argument, NULL, 'v'},
-        {"args", no_argument, NULL, 'q'},     {0},
+        {"ex", required_argument, NULL, 'e'},
+        {"batch", no_argument, NULL, 'b'},
+        {"json", no_argument, NULL, 'j'},
+        {"return-child-result", no_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"args", no_argument, NULL, 'q'},
+        {"host", required_argument, NULL, 'H'},
+        {0},
     };
     Options options = {0};
     Error error;
@@ -64,6 +69,7 @@ Options options_parse(int count, char **arguments)
         case 'e':
         case 'x': list_push(&options.scripts, {optarg, option == 'x'}); break;
         case 'd': list_push(&options.folders, optarg); break;
+        case 'H': options.host = optarg; break;
         case 'b': options.batch = true; break;
         case 'j': options.json = true; break;
         case 'r': options.child_result = true; break;

@@ -15,7 +15,8 @@ typedef struct {
     bool batch, json, child_result;
     LIST(Script) scripts; /* -ex and -x, in order */
     LIST(const char *) folders;
-    char **operands; /* the program and its arguments */
+    const char *host; /* where to run the program; NULL for here */
+    char **operands;  /* the program and its arguments */
     int operand_count;
 } Options;
 

@@ -206,8 +206,9 @@ static void loop(Screen *screen)
     pthread_mutex_unlock(&worker->lock);
 }
 
-bool screen_run(Worker *worker, const Texts *commands, Error *error)
+bool screen_run(Worker *worker, const Options *options, const Texts *commands, Error *error)
 {
+    (void)options;
     Screen screen = {.ui = {.worker = worker, .active = PANE_BLOCK}, .tall_console = commands->count > 0};
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     signalled_worker = worker;

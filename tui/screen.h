@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tui/keymap.h"
+#include "tui/options.h"
 #include "tui/prompt.h"
 #include "tui/terminal.h"
 #include "views/layout.h"
@@ -18,6 +19,6 @@ typedef struct {
 } Screen;
 
 /* Runs the commands first; with none, a program runs to its first kernel. Returns when the user leaves. */
-bool screen_run(Worker *worker, const Texts *commands, Error *error);
+bool screen_run(Worker *worker, const Options *options, const Texts *commands, Error *error);
 /* The signal that ended it, or 0. */
 int screen_fatal_signal(void);

@@ -7,6 +7,7 @@ const View *const views[PANE_COUNT] = {
     [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,       [PANE_CONSOLE] = &console_view,
     [PANE_TABLE] = &table_view,         [PANE_MEMORY] = &memory_view,     [PANE_ACCESS] = &access_view,
     [PANE_REGISTERS] = &registers_view, [PANE_TIMELINE] = &timeline_view, [PANE_OUTPUT] = &output_view,
+    [PANE_FINDINGS] = &findings_view,   [PANE_SASS] = &sass_view,
 };
 
 void ui_focus(Ui *ui, ThreadId thread)
@@ -50,11 +51,10 @@ int motion_row(Motion motion, int row, int rows, int page)
 
 Pane panel_pane(const Scene *scene)
 {
-    static const Pane panes[] = {[PANEL_NONE] = PANE_COUNT,
-                                 [PANEL_TABLE] = PANE_TABLE,
-                                 [PANEL_MEMORY] = PANE_MEMORY,
-                                 [PANEL_ACCESS] = PANE_ACCESS,
-                                 [PANEL_REGISTERS] = PANE_REGISTERS};
+    static const Pane panes[] = {
+        [PANEL_NONE] = PANE_COUNT,         [PANEL_TABLE] = PANE_TABLE,       [PANEL_MEMORY] = PANE_MEMORY,
+        [PANEL_ACCESS] = PANE_ACCESS,      [PANEL_FINDINGS] = PANE_FINDINGS, [PANEL_SASS] = PANE_SASS,
+        [PANEL_REGISTERS] = PANE_REGISTERS};
     return panes[scene->panels.which];
 }
 

@@ -13,6 +13,8 @@ typedef enum {
     PANE_TABLE,
     PANE_MEMORY,
     PANE_ACCESS,
+    PANE_FINDINGS,
+    PANE_SASS,
     PANE_REGISTERS,
     PANE_TIMELINE,
     PANE_CONSOLE,
@@ -78,7 +80,7 @@ typedef struct {
 } View;
 
 extern const View source_view, grid_view, block_view, variables_view, stack_view, table_view, memory_view,
-    access_view, registers_view, timeline_view, console_view, output_view;
+    access_view, findings_view, sass_view, registers_view, timeline_view, console_view, output_view;
 extern const View *const views[PANE_COUNT];
 
 void ui_focus(Ui *ui, ThreadId thread);

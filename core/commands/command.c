@@ -7,7 +7,8 @@
 
 extern const Command run_commands[], breakpoint_commands[], focus_commands[], value_commands[],
     thread_commands[], across_commands[], which_commands[], display_commands[], memory_commands[],
-    change_commands[], history_commands[], source_commands[], session_commands[];
+    change_commands[], history_commands[], source_commands[], session_commands[], code_commands[],
+    cuda_commands[], host_commands[], rank_commands[];
 
 const Topic command_topics[] = {
     {"Running", run_commands},
@@ -20,6 +21,10 @@ const Topic command_topics[] = {
     {"All threads at once", thread_commands},
     {"Tables of threads", across_commands},
     {"Finding threads", which_commands},
+    {"The GPU", cuda_commands},
+    {"The host's side", host_commands},
+    {"Ranks and processes", rank_commands},
+    {"Machine code", code_commands},
     {"History and recordings", history_commands},
     {"Source", source_commands},
     {"Session", session_commands},

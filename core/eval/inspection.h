@@ -9,7 +9,15 @@ typedef enum { SPAN_BLOCK, SPAN_WARP, SPAN_GRID, SPAN_COUNT } Span;
 extern const char *const span_names[SPAN_COUNT];
 
 /* These take turns in one place on the screen. */
-typedef enum { PANEL_NONE, PANEL_TABLE, PANEL_MEMORY, PANEL_ACCESS, PANEL_REGISTERS } Panel;
+typedef enum {
+    PANEL_NONE,
+    PANEL_TABLE,
+    PANEL_MEMORY,
+    PANEL_ACCESS,
+    PANEL_REGISTERS,
+    PANEL_FINDINGS,
+    PANEL_SASS
+} Panel;
 
 typedef struct {
     unsigned number;

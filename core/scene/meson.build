@@ -1,6 +1,7 @@
 core_sources += files(
   'map.c',
   'panels.c',
+  'sass.c',
   'scene.c',
   'timeline.c',
   'transcript.c',

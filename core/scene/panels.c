@@ -151,6 +151,8 @@ void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session)
                          (panels->which == PANEL_MEMORY ? inspection->memory : inspection->access)->text);
     if (panels->which == PANEL_TABLE)
         add_table(scene, maker, session);
+    else if (panels->which == PANEL_SASS)
+        scene_add_sass(scene, session);
     else if (panels->which != PANEL_NONE && !add_thread_panel(scene, maker, session, &why))
         panels->trouble = first_line(why.text, &scene->arena);
 }

@@ -46,4 +46,5 @@ typedef struct {
     Access access;
     RegisterRows registers;
     const bool *registers_changed;
+    const struct SassPanel *sass;
 } Panels;

@@ -20,8 +20,9 @@ enum { NO_MARK = UINT32_MAX };
 
 typedef struct {
     uint64_t index;
-    uint32_t mark; /* NO_MARK when its threads are on several lines */
-    bool marked;   /* `which` found a thread in it */
+    uint32_t mark;              /* NO_MARK when its threads are on several lines */
+    bool marked;                /* `which` found a thread in it */
+    uint8_t warps, split_warps; /* resident ones, and those of them whose lanes stand apart */
 } BlockSummary;
 
 typedef struct {
@@ -47,6 +48,14 @@ typedef struct {
     bool enabled, bound;
 } BreakpointRow;
 
+/* One process of a parallel job. */
+typedef struct {
+    unsigned number;
+    const char *state; /* a word or two: `running`, `tour.cu:28`, `exited 1` */
+    bool in_focus, stopped, failed;
+    bool differs; /* from what most ranks are doing */
+} RankRow;
+
 typedef LIST(VariableRow) VariableRows;
 
 typedef struct Scene {
@@ -62,6 +71,7 @@ typedef struct Scene {
     bool alive;
     const char *focus_state; /* why it is not alive, or what it waits for; NULL if it simply runs */
 
+    LIST(RankRow) ranks; /* none for a single process */
     LIST(Mark) marks;
     LIST(BlockSummary) blocks;
     uint32_t lane_marks[MOST_BLOCK_THREADS]; /* of the focus block */
@@ -107,6 +117,7 @@ void scene_maker_free(SceneMaker *maker);
 void scene_add_map(Scene *scene, SceneMaker *maker, Session *session);
 void scene_add_variables(Scene *scene, SceneMaker *maker, Session *session, const Context *context);
 void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session);
+void scene_add_sass(Scene *scene, Session *session);
 /* The column if it has been read. Otherwise NULL, and it is wanted. */
 Column *scene_want(Scene *scene, SceneMaker *maker, Session *session, Stage stage, Span span,
                    Question question);

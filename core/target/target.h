@@ -5,6 +5,7 @@
 #include "core/symbols/call_frames.h"
 #include "core/symbols/modules.h"
 #include "core/symbols/types.h"
+#include "core/target/host.h"
 #include "core/target/snapshot.h"
 
 typedef enum { BANK_GENERAL, BANK_PREDICATE, BANK_UNIFORM, BANK_UNIFORM_PREDICATE, BANK_COUNT } Bank;
@@ -84,6 +85,12 @@ typedef struct {
     Absence (*read_returns)(Target *target, Thread thread, Returns *returns);
     Absence (*read_memory)(Target *target, Thread thread, Space space, uint64_t address, void *bytes,
                            size_t size);
+    /* Why each lane does not run, as a CUDBGCbuThreadState. */
+    Absence (*read_waits)(Target *target, const Warp *warp, uint32_t states[WARP_LANES]);
+    /* Appends the global memory that is known. Other memory may be valid too: module variables, for one. */
+    void (*list_regions)(Target *target, Regions *regions);
+    /* Appends the host's stack at the grid's launch. */
+    void (*read_launch_site)(Target *target, const Grid *grid, HostStack *stack);
     /* Each returns why it could not be done. */
     Absence (*write_register)(Target *target, Thread thread, Bank bank, uint32_t number, uint32_t value);
     Absence (*write_memory)(Target *target, Thread thread, Space space, uint64_t address, const void *bytes,

@@ -1,0 +1,3 @@
+#include "core/commands/answer.h"
+
+const Command cuda_commands[] = {{0}};

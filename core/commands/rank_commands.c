@@ -1,0 +1,3 @@
+#include "core/commands/answer.h"
+
+const Command rank_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "tui/subcommands.h"
+
+const Subcommand diagnose_subcommands[] = {{0}};

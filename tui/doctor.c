@@ -1,0 +1,3 @@
+#include "tui/subcommands.h"
+
+const Subcommand doctor_subcommands[] = {{0}};

@@ -1,0 +1,9 @@
+/* Opens what the command line names, and puts a batch or the screen in front of it. */
+#pragma once
+
+#include "core/control/session.h"
+#include "tui/options.h"
+
+/* Each returns an exit status. The session needs its listener first, and closing afterwards. */
+int front_open(Session *session, const Options *options);
+int front_run(const Options *options);
