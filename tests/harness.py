@@ -20,6 +20,8 @@ SOURCE_FOLDERS = [ROOT / "demos", ROOT / "tests/programs"]
 FIND_SOURCES = [word for folder in SOURCE_FOLDERS for word in ("-d", str(folder))]
 SCRATCH = Path(tempfile.mkdtemp(prefix="warpsight-tests-"))
 atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
+for _kind in ("CONFIG", "STATE", "DATA", "CACHE"):
+    os.environ[f"XDG_{_kind}_HOME"] = str(SCRATCH / _kind.lower())
 
 UP, DOWN, RIGHT, LEFT = "\x1bOA", "\x1bOB", "\x1bOC", "\x1bOD"
 HOME, END, PAGE_UP, PAGE_DOWN = "\x1bOH", "\x1bOF", "\x1b[5~", "\x1b[6~"

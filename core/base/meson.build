@@ -2,6 +2,7 @@ core_sources += files(
   'alloc.c',
   'bell.c',
   'bytes.c',
+  'child.c',
   'table.c',
   'text.c',
 )
