@@ -1,0 +1,18 @@
+/* The results of CUDA's runtime and driver calls, which share one numbering, and what each usually means. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    int code;
+    const char *runtime_name, *driver_name; /* one is NULL when only the other API has this code */
+    const char *meaning;
+    bool sticky;   /* every later call of the process fails with it too */
+    bool expected; /* an answer that a correct program gets, such as cudaErrorNotReady */
+} ApiErrorKind;
+
+/* In order of code. Ends in one without a meaning. */
+extern const ApiErrorKind api_error_kinds[];
+
+/* NULL if unknown. */
+const ApiErrorKind *api_error_kind(int code);
