@@ -55,9 +55,10 @@ libraries = portable + [
 
 agent = []
 if with_cuda
+  subdir('core/agent')
   agent = shared_module(
     'agent',
-    'core/engine/agent.c',
+    agent_sources,
     name_prefix: '',
     include_directories: top,
     dependencies: [cc.find_library('dl'), dependency('threads')],
