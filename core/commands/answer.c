@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
+#include "core/commands/diagnosis_commands.h"
 #include "core/commands/display_commands.h"
 #include "core/eval/format.h"
 #include "core/explain/exceptions.h"
@@ -203,16 +204,6 @@ static void answer_exit(Session *session, Answer *answer)
     arena_free(&arena);
 }
 
-/* The warp is gone, so the instruction is all that is known. */
-static void answer_orphan_fault(Session *session, Answer *answer)
-{
-    Line line = site_at(target_code(session->target, session->target->snapshot->orphan.error_pc))->line;
-    put_line(answer->json, line);
-    say(answer, "in a warp that has since exited\n");
-    if (line.file)
-        say_source(session, answer, line);
-}
-
 void answer_outcome(Session *session, Answer *answer)
 {
     static const char *const reasons[] = {[STOP_BREAKPOINT] = "breakpoint",
@@ -253,9 +244,11 @@ void answer_outcome(Session *session, Answer *answer)
     }
     if (outcome->reason == STOP_FAULT)
         put_text(answer->json, "kind", exception_name(exception_of(session)));
-    if (outcome->reason == STOP_FAULT && !snapshot_faulted(session->target->snapshot).warp)
-        answer_orphan_fault(session, answer);
+    if (outcome->reason == STOP_FAULT)
+        answer_fault(session, answer);
     else
         answer_position(session, answer);
+    if (outcome->reason == STOP_INTERRUPT && !outcome->revisited)
+        answer_hang(session, answer);
     answer_displays(session, answer);
 }

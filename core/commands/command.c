@@ -8,7 +8,7 @@
 extern const Command run_commands[], breakpoint_commands[], focus_commands[], value_commands[],
     thread_commands[], across_commands[], which_commands[], display_commands[], memory_commands[],
     change_commands[], history_commands[], source_commands[], session_commands[], code_commands[],
-    cuda_commands[], host_commands[], rank_commands[];
+    cuda_commands[], diagnosis_commands[], check_commands[], host_commands[], rank_commands[];
 
 const Topic command_topics[] = {
     {"Running", run_commands},
@@ -21,6 +21,8 @@ const Topic command_topics[] = {
     {"All threads at once", thread_commands},
     {"Tables of threads", across_commands},
     {"Finding threads", which_commands},
+    {"What went wrong", diagnosis_commands},
+    {"Checking with compute-sanitizer", check_commands},
     {"The GPU", cuda_commands},
     {"The host's side", host_commands},
     {"Ranks and processes", rank_commands},

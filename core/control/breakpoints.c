@@ -173,7 +173,7 @@ static bool condition_holds(Target *target, const Breakpoint *breakpoint, Thread
 static bool is_entry_stop(Target *target, const Breakpoint *breakpoint, Thread thread)
 {
     Code code = target_code(target, thread_pc(thread));
-    return !breakpoint->condition && code.function && code.function->is_kernel &&
+    return !breakpoint->condition && !breakpoint->test && code.function && code.function->is_kernel &&
            code.offset == function_body(code.function);
 }
 
@@ -183,7 +183,7 @@ static bool stops(Breakpoints *breakpoints, const Breakpoint *breakpoint, Thread
     const Warp *warp = thread.warp;
     if (!breakpoint->enabled || !numbers_has(&breakpoint->addresses, thread_pc(thread)))
         return false;
-    if (breakpoint->condition && bell_rings(target->hooks.interrupt)) {
+    if ((breakpoint->condition || breakpoint->test) && bell_rings(target->hooks.interrupt)) {
         breakpoints->cut_short = true;
         return false;
     }
@@ -191,7 +191,8 @@ static bool stops(Breakpoints *breakpoints, const Breakpoint *breakpoint, Thread
         warp->device == breakpoint->launch.device && numbers_has(&breakpoint->launch_blocks, warp->block) &&
         is_entry_stop(target, breakpoint, thread))
         return false;
-    return condition_holds(target, breakpoint, thread, hit);
+    return (!breakpoint->test || breakpoint->test(breakpoint->owner, thread)) &&
+           condition_holds(target, breakpoint, thread, hit);
 }
 
 static Thread first_stopped(Breakpoints *breakpoints, const Breakpoint *breakpoint, const Arrivals *arrivals,

@@ -11,11 +11,14 @@ typedef struct {
 } ModuleMatches;
 
 typedef struct {
-    unsigned number; /* 0 for the one that `start` sets */
+    unsigned number; /* 0 for those that `start` and `rerun` set */
     char *text;
     Spec spec;
     bool enabled, temporary;
     Expression *condition;
+    /* A condition of our own, which may be NULL. */
+    bool (*test)(void *owner, Thread thread);
+    void *owner;
     uint64_t hits, ignore;
 
     LIST(ModuleMatches) modules;

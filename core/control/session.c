@@ -3,6 +3,7 @@
 #include <stdarg.h>
 
 #include "core/base/text.h"
+#include "core/control/diagnosis.h"
 #include "core/control/open.h"
 #include "core/target/history/history.h"
 
@@ -80,7 +81,11 @@ bool session_open(Session *session, const char *name, Error *error)
     session->name = formatted("%s", base_name(name));
     bool cut_short = false;
     session->keeper.allowance = step_allowance;
-    session->target = target_open(name, &session->launch, &cut_short, error);
+    session->diagnosis = NEW(Diagnosis);
+    if (!diagnosis_open_report(session, name, error))
+        return false;
+    if (!session->target)
+        session->target = target_open(name, &session->launch, &cut_short, error);
     if (!session->target)
         return false;
     const char *path = session->launch.path ? session->launch.path : name;
@@ -92,11 +97,13 @@ bool session_open(Session *session, const char *name, Error *error)
         focus_on_cause(session);
     if (session->target->snapshot && session->target->history)
         begin_recording(session, cut_short);
+    diagnosis_arrive(session);
     return true;
 }
 
 void session_close(Session *session)
 {
+    diagnosis_free(session->diagnosis);
     inspection_free(&session->inspection);
     breakpoints_free(&session->breakpoints);
     target_close(session->target);
@@ -123,6 +130,9 @@ bool session_need_kernel(const Session *session, Error *error)
 {
     if (session_grid(session))
         return true;
+    if (!session->target->started && !session->target->ops->move)
+        return fail(error, "a %s holds no threads: `warpsight check --from FILE PROGRAM` can rerun to them",
+                    session->target->kind);
     if (!session->target->started)
         return fail(error, "the program is not running: `run` starts it");
     if (session->outcome.reason == STOP_EXITED)
@@ -313,5 +323,6 @@ bool session_move(Session *session, Move move, Error *error)
                        session->outcome.reason == STOP_STEP && !same_thread(session->focus, move.thread);
     if (session->strayed && !had_strayed)
         session->outcome.note = "the focus thread is not running at this stop; another stands in until it is";
+    diagnosis_arrive(session);
     return true;
 }

@@ -26,6 +26,7 @@ typedef struct {
     Breakpoints breakpoints;
     Keeper keeper;
     Inspection inspection;
+    struct Diagnosis *diagnosis;
 
     /* The map may put the focus on a thread that is not alive. */
     ThreadId focus;

@@ -204,12 +204,26 @@ static void match_line(const Spec *spec, Image *image, Matches *matches)
             match_line_in(spec, function, best, matches);
 }
 
+static void match_instruction(const Spec *spec, Image *image, Matches *matches)
+{
+    char *word = last_word(spec->function);
+    EACH (function, &image->functions) {
+        Code code = {function, (uint32_t)spec->number};
+        if (spec->number < function->size && strstr(function->symbol, word) &&
+            name_matches(function->symbol, spec->function))
+            list_push(matches, {code, site_at(code)->line});
+    }
+    free(word);
+}
+
 void spec_resolve(const Spec *spec, Image *image, Matches *matches)
 {
     if (spec->kind == SPEC_FUNCTION)
         match_function(spec, image, matches);
     else if (spec->kind == SPEC_LINE)
         match_line(spec, image, matches);
+    else if (spec->kind == SPEC_INSTRUCTION)
+        match_instruction(spec, image, matches);
     else if (spec->kind == SPEC_ANY_KERNEL)
         EACH (function, &image->functions)
             if (function->is_kernel && function_has_lines(function))

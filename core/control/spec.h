@@ -5,13 +5,13 @@
 
 #define REBUILD_FOR_LINES "rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)"
 
-typedef enum { SPEC_FUNCTION, SPEC_LINE, SPEC_ADDRESS, SPEC_ANY_KERNEL } SpecKind;
+typedef enum { SPEC_FUNCTION, SPEC_LINE, SPEC_ADDRESS, SPEC_ANY_KERNEL, SPEC_INSTRUCTION } SpecKind;
 
 typedef struct {
     SpecKind kind;
     char *file; /* NULL: any file that is not the toolkit's */
     char *function;
-    uint64_t number; /* a line or an address */
+    uint64_t number; /* a line, an address, or an instruction's offset in its function */
 } Spec;
 
 typedef struct {

@@ -53,6 +53,14 @@ size_t census_group(const Census *census, Target *target, Thread thread)
                     census->groups.at);
 }
 
+bool warp_is_split(const Warp *warp)
+{
+    EACH_LANE (lane, warp->valid)
+        if (warp->pc[lane] != warp_pc(warp))
+            return true;
+    return false;
+}
+
 void census_free(Census *census)
 {
     list_free(&census->groups);

@@ -19,3 +19,6 @@ void census_take(Census *census, Target *target, Warps warps);
 /* The index of the group that a counted thread is in. */
 size_t census_group(const Census *census, Target *target, Thread thread);
 void census_free(Census *census);
+
+/* Whether its live lanes stand at more than one instruction. */
+bool warp_is_split(const Warp *warp);

@@ -43,6 +43,10 @@ static struct GridSurvey *survey_grid(const Scene *scene, Target *target)
             else if (block->mark != mark)
                 block->mark = NO_MARK;
         }
+        if (block) {
+            block->warps++;
+            block->split_warps += warp_is_split(warp);
+        }
     }
     return survey;
 }

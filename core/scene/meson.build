@@ -1,4 +1,5 @@
 core_sources += files(
+  'findings.c',
   'map.c',
   'panels.c',
   'sass.c',

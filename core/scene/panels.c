@@ -140,6 +140,8 @@ void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session)
     Panels *panels = &scene->panels;
     Error why;
     panels->opened = inspection->panels_opened;
+    if (inspection->panel == PANEL_FINDINGS)
+        scene_add_findings(scene, session);
     if (!scene->grid)
         return;
     add_colouring(scene, maker, session);
@@ -153,6 +155,7 @@ void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session)
         add_table(scene, maker, session);
     else if (panels->which == PANEL_SASS)
         scene_add_sass(scene, session);
-    else if (panels->which != PANEL_NONE && !add_thread_panel(scene, maker, session, &why))
+    else if (panels->which != PANEL_NONE && panels->which != PANEL_FINDINGS &&
+             !add_thread_panel(scene, maker, session, &why))
         panels->trouble = first_line(why.text, &scene->arena);
 }

@@ -47,4 +47,5 @@ typedef struct {
     RegisterRows registers;
     const bool *registers_changed;
     const struct SassPanel *sass;
+    const struct FindingsPanel *findings;
 } Panels;

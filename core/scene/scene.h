@@ -118,6 +118,7 @@ void scene_add_map(Scene *scene, SceneMaker *maker, Session *session);
 void scene_add_variables(Scene *scene, SceneMaker *maker, Session *session, const Context *context);
 void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session);
 void scene_add_sass(Scene *scene, Session *session);
+void scene_add_findings(Scene *scene, Session *session);
 /* The column if it has been read. Otherwise NULL, and it is wanted. */
 Column *scene_want(Scene *scene, SceneMaker *maker, Session *session, Stage stage, Span span,
                    Question question);

@@ -1,0 +1,2 @@
+#include "core/commands/answer.h"
+const Command check_commands[] = {{0}};
