@@ -1,3 +1,5 @@
+#include "core/commands/source_commands.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -5,6 +7,21 @@
 #include "core/commands/answer.h"
 
 enum { LISTED_LINES = 10 };
+
+void answer_staleness(Session *session, Answer *answer, Code code, Line line)
+{
+    if (!code.function || !line.file)
+        return;
+    const Source *source = sources_get(&session->sources, line.file);
+    const char *stale = source_staleness(&session->sources, source, code.function->image);
+    if (!stale)
+        return;
+    char *warning = formatted("%s %s, so its lines may not match the code: build again", source->found_at, stale);
+    put_text(answer->json, "stale", warning);
+    if (numbers_add(&session->sources.flagged, (uintptr_t)source))
+        say(answer, "%s\n", warning);
+    free(warning);
+}
 
 static const char *find_file(Session *session, const char *typed)
 {
@@ -94,6 +111,8 @@ static bool list(Session *session, const char *arguments, Answer *answer)
         put_text(object, "text", source->lines.at[line.number - 1]);
         say_source(session, answer, line);
     }
+    if (session_thread(session).warp)
+        answer_staleness(session, answer, target_code(session->target, thread_pc(session_thread(session))), line);
     session->listed = line;
     return true;
 }
@@ -106,6 +125,54 @@ static bool directory(Session *session, const char *arguments, Answer *answer)
     sources_add_folder(&session->sources, arguments);
     say(answer, "sources are also looked for in %s\n", arguments);
     return true;
+}
+
+/* A word, or anything between quotes. NULL when there is none. */
+static char *take_path(const char **text)
+{
+    const char *at = *text, *close = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
+    size_t length = close ? (size_t)(close - ++at) : strcspn(at, " \t");
+    *text = skip_space(at + length + (close != NULL));
+    return length ? formatted("%.*s", (int)length, at) : NULL;
+}
+
+static bool show_substitutions(Session *session, const char *arguments, Answer *answer)
+{
+    (void)arguments;
+    json_t *array = put_array(answer->json, "substitutions");
+    EACH (rule, &session->sources.substitutions) {
+        json_t *object = append_object(array);
+        put_text(object, "from", *rule->from ? rule->from : "/");
+        put_text(object, "to", rule->to);
+        say(answer, "sources under %s/ are looked for under %s\n", rule->from, rule->to);
+    }
+    if (!session->sources.substitutions.count)
+        say(answer, "no path is substituted\n");
+    return true;
+}
+
+static bool set_substitution(Session *session, const char *arguments, Answer *answer)
+{
+    char *from = take_path(&arguments), *to = take_path(&arguments);
+    bool valid = from && to && !*arguments;
+    if (valid)
+        sources_substitute(&session->sources, from, to);
+    free(from);
+    free(to);
+    return valid ? show_substitutions(session, "", answer)
+                 : refuse(answer, "write `set substitute-path FROM TO`, with quotes around a path that has spaces");
+}
+
+static bool unset_substitution(Session *session, const char *arguments, Answer *answer)
+{
+    Sources *sources = &session->sources;
+    char *from = take_path(&arguments);
+    bool known = !from || sources_substitute(sources, from, NULL) ||
+                 refuse(answer, "%s is not substituted: `show substitute-path` lists the rules", from);
+    while (!from && sources->substitutions.count)
+        sources_substitute(sources, intern(sources->substitutions.at[0].from), NULL);
+    free(from);
+    return known;
 }
 
 static bool notes(Session *session, const char *arguments, Answer *answer)
@@ -127,6 +194,10 @@ static bool notes(Session *session, const char *arguments, Answer *answer)
 const Command source_commands[] = {
     {"list", "l", "[LOCATION[,LAST]]", "show source lines: around the focus, then the next ten", list, true},
     {"directory", "", "DIR", "look for sources in DIR too", directory, false},
+    {"set substitute-path", "", "FROM DIR", "look for sources that were built under FROM in DIR", set_substitution,
+     false},
+    {"unset substitute-path", "", "[FROM]", "drop that rule, or all", unset_substitution, false},
+    {"show substitute-path", "", "", "list the rules", show_substitutions, false},
     {"notes", "", "FILE", "show a text file, such as a lesson's notes", notes, false},
     {0},
 };

@@ -6,71 +6,12 @@
 #include "core/explain/census.h"
 #include "core/symbols/names.h"
 
-static bool info_kernels(Session *session, const char *arguments, Answer *answer)
-{
-    (void)arguments;
-    if (!session_need_kernel(session, &answer->error))
-        return false;
-    const Snapshot *snapshot = session->target->snapshot;
-    json_t *array = put_array(answer->json, "kernels");
-    EACH (grid, &snapshot->grids) {
-        const Function *kernel = target_code(session->target, grid->entry).function;
-        Warps warps = snapshot_grid_warps(snapshot, (ThreadId){.grid = grid->id, .device = grid->device});
-        uint64_t resident = 0;
-        EACH (warp, &warps)
-            resident += warp == warps.at || warp->block != warp[-1].block;
-        json_t *object = append_object(array);
-        put_number(object, "kernel", json_array_size(array) - 1);
-        put_text(object, "name", kernel ? name_for_display(kernel->symbol) : "??");
-        put_number(object, "device", grid->device);
-        put_number(object, "grid", grid->id);
-        put_dim3(object, "grid_dim", grid->blocks);
-        put_dim3(object, "block_dim", grid->threads);
-        put_number(object, "resident_blocks", resident);
-        say(answer, "%c kernel %zu: ", grid == session_grid(session) ? '*' : ' ', json_array_size(array) - 1);
-        describe_launch(&answer->text, session->target, grid);
-        say(answer, ", grid %" PRIu64 " on device %u, %" PRIu64 " of %" PRIu64 " blocks resident\n", grid->id,
-            grid->device, resident, dim3_volume(grid->blocks));
-    }
-    return true;
-}
-
 static void say_group(Answer *answer, const Group *group)
 {
     if (group->line.file)
         say(answer, "%s:%u", base_name(group->line.file), group->line.number);
     else
         say(answer, "%s+0x%x", name_for_display(group->symbol), group->offset);
-}
-
-static bool info_warps(Session *session, const char *arguments, Answer *answer)
-{
-    (void)arguments;
-    if (!session_need_kernel(session, &answer->error))
-        return false;
-    json_t *array = put_array(answer->json, "warps");
-    Warps warps = snapshot_block_warps(session->target->snapshot, session->focus);
-    EACH (warp, &warps) {
-        Census census;
-        census_take(&census, session->target, (Warps){warp, 1});
-        json_t *object = append_object(array);
-        put_number(object, "warp", warp->number);
-        put_number(object, "sm", warp->sm);
-        put_number(object, "warp_slot", warp->slot);
-        put_number(object, "live_lanes", warp->valid);
-        put_number(object, "active_lanes", warp->active);
-        put_line(object, census.groups.at[census_group(&census, session->target, warp_leader(warp))].line);
-        say(answer, "%c warp %-2u sm %u slot %-2u live %08x active %08x ",
-            warp->number == session->focus.thread / WARP_LANES ? '*' : ' ', warp->number, warp->sm,
-            warp->slot, warp->valid, warp->active);
-        EACH (group, &census.groups) {
-            say(answer, " ");
-            say_group(answer, group);
-        }
-        say(answer, "\n");
-        census_free(&census);
-    }
-    return true;
 }
 
 static int largest_first(const void *left, const void *right)
@@ -158,7 +99,5 @@ static bool await_block(Session *session, const char *arguments, Answer *answer)
 const Command thread_commands[] = {
     {"await block", "", "", "run until the focus block starts, past other breakpoints", await_block, false},
     {"info divergence", "", "", "count the grid's threads on each line", info_divergence, false},
-    {"info cuda kernels", "", "", "list the kernels on the GPU", info_kernels, false},
-    {"info cuda warps", "", "", "list the focus block's warps", info_warps, false},
     {0},
 };

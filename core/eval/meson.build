@@ -1,6 +1,7 @@
 core_sources += files(
   'access.c',
   'arithmetic.c',
+  'assembly.c',
   'assign.c',
   'column.c',
   'evaluate.c',

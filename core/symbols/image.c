@@ -10,13 +10,15 @@ enum {
     SYMBOL_IS_KERNEL = 0x10, /* in st_other */
     RELOCATION_ADDRESS = 2,
     RELOCATION_GENERIC_ADDRESS = 4,
+    RELOCATION_LOW_HALF = 0x38,
+    RELOCATION_HIGH_HALF = 0x39,
     RELOCATION_CALL_TURING = 0x3a,
     RELOCATION_CALL_HOPPER = 0x4b,
     SECTION_ATTRIBUTES = SHT_LOPROC,
 };
 
 typedef struct {
-    uint64_t offset, type, symbol_value;
+    uint64_t offset, type, symbol_value, symbol_name;
     int64_t addend;
     bool has_addend;
     Function *function; /* that the symbol is in */
@@ -91,8 +93,10 @@ static bool read_relocation(const Image *image, const SymbolTable *table, Reader
     if (has_addend)
         out->addend = (int64_t)read_fixed(rows, 8);
     GElf_Sym symbol;
-    if (read_symbol(image, table, GELF_R_SYM(info), &symbol, &out->function))
+    if (read_symbol(image, table, GELF_R_SYM(info), &symbol, &out->function)) {
         out->symbol_value = symbol.st_value;
+        out->symbol_name = symbol.st_name;
+    }
     return !rows->overrun;
 }
 
@@ -210,6 +214,7 @@ void image_close(Image *image)
     list_free(&image->functions);
     table_free(&image->by_section);
     table_free(&image->line_files);
+    table_free(&image->file_stamps);
     table_free(&image->copies);
     arena_free(&image->arena);
     elf_end(image->elf);
@@ -269,10 +274,41 @@ Function *image_function_at(const Image *image, uint64_t link)
     return function && (uint32_t)link <= function->size ? function : NULL;
 }
 
+Subroutine function_part_at(const Function *function, uint32_t offset)
+{
+    Subroutine own = {0, function->size, function->symbol};
+    EACH (subroutine, &function->subroutines) {
+        if (offset - subroutine->offset < subroutine->size && subroutine->offset % INSTRUCTION_BYTES == 0)
+            return *subroutine;
+        if (subroutine->offset > offset)
+            own.size = MIN(own.size, subroutine->offset);
+    }
+    return own;
+}
+
 const char *function_symbol_at(const Function *function, uint32_t offset)
 {
-    EACH (subroutine, &function->subroutines)
-        if (offset - subroutine->offset < subroutine->size)
-            return subroutine->symbol;
-    return function->symbol;
+    return function_part_at(function, offset).symbol;
+}
+
+References function_references(const Function *function)
+{
+    const Image *image = function->image;
+    References references = {0};
+    SymbolTable table = symbol_table(image);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; next_section(image, &section, &header);) {
+        if (!is_relocations(&header) || header.sh_info != function->section)
+            continue;
+        Reader rows = section_bytes(image, &header);
+        for (Relocation row; read_relocation(image, &table, &rows, header.sh_type == SHT_RELA, &row);) {
+            const char *name = elf_strptr(image->elf, table.names, row.symbol_name);
+            if (name && *name && row.offset < function->size)
+                list_push(&references, {(uint32_t)row.offset, (uint32_t)row.addend, name,
+                                        row.type == RELOCATION_LOW_HALF    ? "32@lo"
+                                        : row.type == RELOCATION_HIGH_HALF ? "32@hi"
+                                                                           : ""});
+        }
+    }
+    return references;
 }

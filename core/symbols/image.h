@@ -46,6 +46,7 @@ struct Function {
     struct Scope *scope;
     uint64_t debug_entry;
     struct Flow *flow;
+    struct Disassembly *disassembly;
     struct RegisterMap *register_map;
     Reader register_records, common_frame, frame;
 };
@@ -60,7 +61,8 @@ struct Image {
     Arena arena;
 
     bool lines_read, registers_read, frames_read, debug_info_read;
-    Table line_files; /* see lines_file() */
+    Table line_files;  /* see lines_file() */
+    Table file_stamps; /* see lines_stamp() */
     struct DebugInfo *debug_info;
     Table copies; /* of debug sections, relocated */
 };
@@ -83,3 +85,17 @@ static inline uint64_t link_address(const Function *function, uint32_t offset)
 Function *image_function_at(const Image *image, uint64_t link);
 /* The symbol that covers the offset. */
 const char *function_symbol_at(const Function *function, uint32_t offset);
+/* The subroutine at the offset, or else all of the function that comes before its subroutines. */
+Subroutine function_part_at(const Function *function, uint32_t offset);
+
+/* An operand that is a symbol's address, which the driver fills in. */
+typedef struct {
+    uint32_t offset, addend;
+    const char *symbol;
+    const char *part; /* `32@lo`, `32@hi` or nothing, as nvdisasm has it */
+} Reference;
+
+typedef LIST(Reference) References;
+
+/* Free the list. */
+References function_references(const Function *function);

@@ -30,6 +30,12 @@ const char *lines_file(Image *image, uint64_t table, uint64_t number)
     return table_get(&image->line_files, file_key(table, number));
 }
 
+const Stamp *lines_stamp(Image *image, const char *file)
+{
+    lines_read(image);
+    return table_get(&image->file_stamps, (uintptr_t)file);
+}
+
 static void read_files(const Header *header, Reader *in)
 {
     LIST(const char *) folders = {0};
@@ -38,11 +44,14 @@ static void read_files(const Header *header, Reader *in)
     uint64_t number = 0;
     for (const char *name; *(name = read_text(in));) {
         uint64_t folder = read_uleb(in) - 1;
-        read_uleb(in); /* time */
-        read_uleb(in); /* size */
+        Stamp stamp = {.time = read_uleb(in)};
+        stamp.size = read_uleb(in);
         bool whole = name[0] == '/' || folder >= folders.count;
         char *path = whole ? formatted("%s", name) : formatted("%s/%s", folders.at[folder], name);
         table_put(&header->image->line_files, file_key(header->table, ++number), (void *)intern(path));
+        if (stamp.time)
+            table_put(&header->image->file_stamps, (uintptr_t)intern(path),
+                      arena_copy(&header->image->arena, &stamp, sizeof stamp));
         free(path);
     }
     list_free(&folders);

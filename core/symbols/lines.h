@@ -28,6 +28,13 @@ typedef struct LineRow {
     const Inlined *inlined; /* with -G the scopes tell this instead */
 } LineRow;
 
+/* When a file was last written, in seconds since 1970, and its size. */
+typedef struct {
+    uint64_t time, size;
+} Stamp;
+
 void lines_read(Image *image);
+/* As the compiler found the file; NULL where it does not say. */
+const Stamp *lines_stamp(Image *image, const char *file);
 /* A file by its number in the table that starts at `table`, as DW_AT_call_file gives it. */
 const char *lines_file(Image *image, uint64_t table, uint64_t number);

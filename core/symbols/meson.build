@@ -1,6 +1,7 @@
 core_sources += files(
   'call_frames.c',
   'debug_info.c',
+  'disassembly.c',
   'entries.c',
   'flow.c',
   'holders.c',

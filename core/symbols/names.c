@@ -1,6 +1,7 @@
 #include "core/symbols/names.h"
 
 #include <ctype.h>
+#include <stdatomic.h>
 
 #include "core/base/text.h"
 
@@ -95,6 +96,67 @@ const char *name_for_display(const char *symbol)
 static bool opens_arguments(const char *name, size_t at)
 {
     return name[at] == '<' && !ends_with(name, at, "operator") && !ends_with(name, at, "operator<");
+}
+
+/* Like the table of interned names, this belongs to the process: it has one user. */
+static atomic_bool full_names;
+
+void names_set_full(bool full)
+{
+    full_names = full;
+}
+
+bool names_are_full(void)
+{
+    return full_names;
+}
+
+/* Leaves out what lies in more than `kept` brackets. */
+static void abridge(Buffer *out, const char *name, int kept)
+{
+    int depth = 0;
+    buffer_cut(out, 0);
+    for (size_t at = 0; name[at]; at++) {
+        bool opens = opens_arguments(name, at) || (name[at] == '(' && name[at + 1] != ')' &&
+                                                   !starts_with(name + at, "(anonymous namespace)"));
+        bool closes = depth && ((name[at] == '>' && name[at - 1] != '-') ||
+                                (name[at] == ')' && name[at - 1] != '(' &&
+                                 !ends_with(name, at, "(anonymous namespace")));
+        depth -= closes;
+        if (depth <= kept)
+            buffer_add(out, name + at, 1);
+        depth += opens;
+        if (opens && depth == kept + 1)
+            buffer_add_text(out, "…");
+    }
+}
+
+/* Thrust and CUB put everything in an inline namespace that spells out their version and the targets. */
+static void drop_version_namespaces(char *name)
+{
+    for (char *at = name; (at = strstr(at, "::"));) {
+        size_t length = strspn(at + 2, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        if (length > 3 && starts_with(at + 2 + length - 3, "_NS::"))
+            memmove(at, at + 2 + length, strlen(at + 2 + length) + 1);
+        else
+            at += 2;
+    }
+}
+
+const char *name_shortened(const char *name)
+{
+    enum { LONGEST_WHOLE = 48 };
+    if (full_names || strlen(name) <= LONGEST_WHOLE)
+        return intern(name);
+    char *plain = formatted("%s", name);
+    Buffer shortened = {0};
+    drop_version_namespaces(plain);
+    for (int kept = 2; kept >= 0 && (!shortened.count || shortened.count > LONGEST_WHOLE); kept--)
+        abridge(&shortened, plain, kept);
+    const char *interned = intern(buffer_text(&shortened));
+    list_free(&shortened);
+    free(plain);
+    return interned;
 }
 
 /* The demangler writes `float const*` for what people write `const float *`. Takes text without spaces. */

@@ -1,8 +1,44 @@
 #include "core/symbols/sources.h"
 
+#include <sys/stat.h>
+
 #include "core/base/text.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
+
+static Stamp stamp_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (Stamp){(uint64_t)status.st_mtime, (uint64_t)status.st_size} : (Stamp){0};
+}
+
+void sources_set_origin(Sources *sources, const char *path)
+{
+    free(sources->beside);
+    sources->beside = formatted("%.*s.", (int)(base_name(path) - path), path);
+    sources->beside_time = stamp_of(path).time;
+}
+
+bool sources_substitute(Sources *sources, const char *from, const char *to)
+{
+    size_t length = strlen(from);
+    while (length && from[length - 1] == '/')
+        length--;
+    bool known = false;
+    for (size_t i = sources->substitutions.count; i--;) {
+        Substitution *rule = &sources->substitutions.at[i];
+        if (strlen(rule->from) == length && starts_with(from, rule->from)) {
+            known = true;
+            free(rule->from);
+            free(rule->to);
+            list_remove(&sources->substitutions, rule);
+        }
+    }
+    if (to)
+        list_push(&sources->substitutions, {formatted("%.*s", (int)length, from), formatted("%s", to)});
+    sources_refresh(sources);
+    return known;
+}
 
 void sources_add_folder(Sources *sources, const char *folder)
 {
@@ -36,20 +72,41 @@ void sources_provide(Sources *sources, const char *path, const void *text, size_
     source->provided = true;
 }
 
+static void take_text(Source *source, Reader contents)
+{
+    source->lines = text_lines(contents);
+    for (const uint8_t *at = contents.at; at < contents.end; at++) {
+        source->line_feeds += *at == '\n';
+        source->carriage_returns += *at == '\r';
+    }
+}
+
 static bool load(Source *source, const char *folder, const char *tail)
 {
-    char *path = formatted("%s%s%s", folder, *folder ? "/" : "", tail);
+    char *path = formatted("%s%s%s", folder, *folder && *tail ? "/" : "", tail);
     Reader contents;
-    bool found = map_file(path, &contents);
-    if (found && reader_left(&contents) > LARGEST_SOURCE)
+    if (!map_file(path, &contents)) {
+        free(path);
+        return false;
+    }
+    if (reader_left(&contents) > LARGEST_SOURCE)
         source->missing =
             formatted("%s is over %d MB, too large for a source file", path, LARGEST_SOURCE >> 20);
-    else if (found)
-        source->lines = text_lines(contents);
-    if (found)
-        unmap_file(contents);
-    free(path);
-    return found;
+    else
+        take_text(source, contents);
+    unmap_file(contents);
+    source->found_at = path;
+    source->stamp = stamp_of(path);
+    return true;
+}
+
+/* As in gdb, a rule matches whole folders at the start of the path. */
+static bool load_substituted(Source *source, const Substitution *rule)
+{
+    if (!starts_with(source->path, rule->from))
+        return false;
+    const char *tail = source->path + strlen(rule->from);
+    return (*tail == '/' || !*tail) && load(source, rule->to, tail + strspn(tail, "/"));
 }
 
 /* Tries ever shorter tails of the path, so that a whole moved tree is found from its top. */
@@ -69,6 +126,9 @@ const Source *sources_get(Sources *sources, const char *path)
         if ((*known)->path == path)
             return *known;
     Source *source = add(sources, path);
+    EACH (rule, &sources->substitutions)
+        if (load_substituted(source, rule))
+            return source;
     EACH (folder, &sources->folders)
         if (load_under(source, *folder))
             return source;
@@ -79,13 +139,35 @@ const Source *sources_get(Sources *sources, const char *path)
     return source;
 }
 
+/* Copying makes a file newer, so one that has moved counts only if it is newer than the program or dump too. */
+const char *source_staleness(const Sources *sources, const Source *source, Image *image)
+{
+    const Stamp *built = source->found_at ? lines_stamp(image, source->path) : NULL;
+    if (!built || source->missing)
+        return NULL;
+    uint64_t with_unix_ends = source->stamp.size - source->carriage_returns;
+    if (built->size && built->size != source->stamp.size && built->size != with_unix_ends &&
+        built->size != with_unix_ends + source->line_feeds)
+        return "has changed since the build";
+    bool moved = strcmp(source->found_at, source->path) != 0;
+    return source->stamp.time > MAX(built->time, moved ? sources->beside_time : 0) ? "is newer than the build"
+                                                                                   : NULL;
+}
+
 void sources_free(Sources *sources)
 {
+    EACH (rule, &sources->substitutions) {
+        free(rule->from);
+        free(rule->to);
+    }
+    list_free(&sources->substitutions);
+    list_free(&sources->flagged);
     EACH (source, &sources->files)
         list_push(&sources->superseded, *source);
     EACH (source, &sources->superseded) {
         texts_free(&(*source)->lines);
         free((*source)->missing);
+        free((*source)->found_at);
         free(*source);
     }
     list_free(&sources->files);
