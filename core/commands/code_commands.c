@@ -60,8 +60,8 @@ static bool answer_assembly(Session *session, Code first, uint64_t end, Answer *
     Assembly assembly;
     Error ignored;
     Code current = current_code(session, &ignored);
-    bool read = assembly_read(session->target, &session->sources, session->focus, first, end, &assembly, &arena,
-                              &answer->error);
+    bool read = assembly_read(session->target, &session->sources, session->focus, first, end, &assembly,
+                              &arena, &answer->error);
     if (read) {
         const char *name = name_for_display(function_symbol_at(first.function, first.offset));
         put_text(answer->json, "function", name);
@@ -94,7 +94,8 @@ static bool evaluate_address(Session *session, const char *text, uint64_t *addre
     if (!query_open(&query, session, text, answer))
         return false;
     Value value = value_load(&query.context, query.value);
-    bool valid = !value.absent && (type_plain(value.type)->kind == TYPE_POINTER || type_is_integral(value.type));
+    bool valid =
+        !value.absent && (type_plain(value.type)->kind == TYPE_POINTER || type_is_integral(value.type));
     if (valid)
         *address = (uint64_t)value_integer(value);
     query_close(&query);

@@ -300,7 +300,8 @@ static bool info_threads(Session *session, const char *arguments, Answer *answer
         EACH_LANE (lane, only_one ? 1u << subject.thread.thread % WARP_LANES : warp->valid) {
             ThreadId id = thread_id((Thread){warp, lane});
             uint64_t pc = target_shown_pc(session->target, (Thread){warp, lane});
-            bool follows = id.block * block_size + id.thread == run.last.block * block_size + run.last.thread + 1;
+            bool follows =
+                id.block * block_size + id.thread == run.last.block * block_size + run.last.thread + 1;
             if (run.count && (pc != run.pc || !follows)) {
                 answer_run(session->target, run, &known, answer);
                 run.count = 0;

@@ -16,7 +16,8 @@ void answer_staleness(Session *session, Answer *answer, Code code, Line line)
     const char *stale = source_staleness(&session->sources, source, code.function->image);
     if (!stale)
         return;
-    char *warning = formatted("%s %s, so its lines may not match the code: build again", source->found_at, stale);
+    char *warning =
+        formatted("%s %s, so its lines may not match the code: build again", source->found_at, stale);
     put_text(answer->json, "stale", warning);
     if (numbers_add(&session->sources.flagged, (uintptr_t)source))
         say(answer, "%s\n", warning);
@@ -112,7 +113,8 @@ static bool list(Session *session, const char *arguments, Answer *answer)
         say_source(session, answer, line);
     }
     if (session_thread(session).warp)
-        answer_staleness(session, answer, target_code(session->target, thread_pc(session_thread(session))), line);
+        answer_staleness(session, answer, target_code(session->target, thread_pc(session_thread(session))),
+                         line);
     session->listed = line;
     return true;
 }
@@ -160,7 +162,8 @@ static bool set_substitution(Session *session, const char *arguments, Answer *an
     free(from);
     free(to);
     return valid ? show_substitutions(session, "", answer)
-                 : refuse(answer, "write `set substitute-path FROM TO`, with quotes around a path that has spaces");
+                 : refuse(answer,
+                          "write `set substitute-path FROM TO`, with quotes around a path that has spaces");
 }
 
 static bool unset_substitution(Session *session, const char *arguments, Answer *answer)
@@ -194,8 +197,8 @@ static bool notes(Session *session, const char *arguments, Answer *answer)
 const Command source_commands[] = {
     {"list", "l", "[LOCATION[,LAST]]", "show source lines: around the focus, then the next ten", list, true},
     {"directory", "", "DIR", "look for sources in DIR too", directory, false},
-    {"set substitute-path", "", "FROM DIR", "look for sources that were built under FROM in DIR", set_substitution,
-     false},
+    {"set substitute-path", "", "FROM DIR", "look for sources that were built under FROM in DIR",
+     set_substitution, false},
     {"unset substitute-path", "", "[FROM]", "drop that rule, or all", unset_substitution, false},
     {"show substitute-path", "", "", "list the rules", show_substitutions, false},
     {"notes", "", "FILE", "show a text file, such as a lesson's notes", notes, false},

@@ -1,17 +1,19 @@
 #include "core/symbols/disassembly.h"
 
 #include <errno.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include "core/base/child.h"
 
 #include "core/base/text.h"
 #include "core/symbols/names.h"
 #include "core/symbols/sass.h"
 
+enum { LONGEST_RUN_MS = 60000 };
+
 struct Disassembly {
     const char **instructions;
-    const char *refusal; /* nvdisasm's own words, when it gave no instructions */
+    bool understood;
 };
 
 char *nvdisasm_find(void)
@@ -30,56 +32,40 @@ char *nvdisasm_find(void)
 
 /* It is given bare code, since it refuses a relocated image, and a library's would take it minutes. The `a`
  * targets have every instruction of the plain ones. */
-static bool run_tool(const char *tool, const Function *function, FILE *input, FILE *output)
+static bool run_tool(const char *tool, const Function *function, Buffer *output)
 {
-    extern char **environ; /* NOLINT(readability-redundant-declaration): macOS declares it nowhere */
+    FILE *code = tmpfile();
+    if (!code)
+        return false;
     unsigned architecture = function->image->architecture;
-    char target[16];
+    char target[16], path[32];
     snprintf(target, sizeof target, "SM%u%s", architecture, architecture >= 90 ? "a" : "");
-    if (fwrite(function->code, 1, function->size, input) != function->size || fseek(input, 0, SEEK_SET) != 0)
-        return false;
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, fileno(input), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, fileno(output), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, fileno(output), STDERR_FILENO);
-    pid_t pid;
-    errno = posix_spawn(&pid, tool, &files, NULL,
-                        (char *[]){"nvdisasm", "--binary", target, "/dev/stdin", NULL}, environ);
-    posix_spawn_file_actions_destroy(&files);
-    if (errno)
-        return false;
-    while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    return fseek(output, 0, SEEK_SET) == 0;
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(code));
+    bool ran =
+        fwrite(function->code, 1, function->size, code) == function->size && fseek(code, 0, SEEK_SET) == 0 &&
+        child_output((const char *[]){tool, "--binary", target, path, NULL}, LONGEST_RUN_MS, output) >= 0;
+    int cause = errno;
+    fclose(code);
+    errno = cause;
+    return ran;
 }
 
 /* An instruction's line is its offset in a comment, then its text up to a semicolon. */
-static void read_output(Function *function, FILE *output)
+static void read_output(Function *function, const char *output)
 {
     Arena *arena = &function->image->arena;
     struct Disassembly *disassembly = function->disassembly = ARENA_NEW(arena, struct Disassembly);
     disassembly->instructions = arena_allocate(arena, function->size / INSTRUCTION_BYTES, sizeof(char *));
-    disassembly->refusal = "it printed nothing";
-    bool any = false;
-    char *line = NULL, *end;
-    for (size_t room = 0; getline(&line, &room, output) > 0;) {
-        const char *text = skip_space(line);
-        if (starts_with(text, "nvdisasm"))
-            disassembly->refusal = first_line(text, arena);
-        if (!starts_with(text, "/*"))
+    for (const char *line = output; *(line = skip_space(line)); line += strcspn(line, "\n")) {
+        char *end;
+        unsigned long offset = starts_with(line, "/*") ? strtoul(line + 2, &end, 16) : function->size;
+        if (offset >= function->size || !starts_with(end, "*/"))
             continue;
-        unsigned long offset = strtoul(text + 2, &end, 16);
-        if (!starts_with(end, "*/") || offset >= function->size)
-            continue;
-        char *instruction = trimmed(end + 2, strcspn(end + 2, ";"));
+        char *instruction = trimmed(end + 2, strcspn(end + 2, ";\n"));
         disassembly->instructions[offset / INSTRUCTION_BYTES] = arena_format(arena, "%s", instruction);
+        disassembly->understood = true;
         free(instruction);
-        any = true;
     }
-    if (any)
-        disassembly->refusal = NULL;
-    free(line);
 }
 
 /* An image's bytes do not hold the addresses that the driver puts in, so the symbol stands for the number. */
@@ -105,8 +91,9 @@ static void name_callee(Code call)
     const char **text = &call.function->disassembly->instructions[call.offset / INSTRUCTION_BYTES];
     Code callee = sass_decode(call).callee;
     if (*text && callee.function && callee.offset)
-        *text = arena_format(&call.function->image->arena, "%s (%s)", *text,
-                             name_shortened(name_for_display(function_symbol_at(callee.function, callee.offset))));
+        *text = arena_format(
+            &call.function->image->arena, "%s (%s)", *text,
+            name_shortened(name_for_display(function_symbol_at(callee.function, callee.offset))));
 }
 
 static void name_operands(Function *function)
@@ -124,17 +111,13 @@ static bool make_disassembly(Function *function, Error *error)
     char *tool = nvdisasm_find();
     if (!tool)
         return fail(error, "machine code is shown through nvdisasm, which is not here: " INSTALL_NVDISASM);
-    FILE *input = tmpfile(), *output = tmpfile();
-    bool ran = (input && output && run_tool(tool, function, input, output)) ||
-               fail(error, "cannot run %s: %s", tool, strerror(errno));
+    Buffer output = {0};
+    bool ran = run_tool(tool, function, &output) || fail(error, "cannot run %s: %s", tool, strerror(errno));
     if (ran) {
-        read_output(function, output);
+        read_output(function, buffer_text(&output));
         name_operands(function);
     }
-    if (input)
-        fclose(input);
-    if (output)
-        fclose(output);
+    list_free(&output);
     free(tool);
     return ran;
 }
@@ -143,9 +126,9 @@ bool disassemble(Function *function, Error *error)
 {
     if (!function->disassembly && !make_disassembly(function, error))
         return false;
-    return !function->disassembly->refusal ||
-           fail(error, "nvdisasm cannot read this sm_%u code (%.300s): use that of a toolkit that builds for it",
-                function->image->architecture, function->disassembly->refusal);
+    return function->disassembly->understood ||
+           fail(error, "nvdisasm cannot read this sm_%u code: use that of a toolkit that builds for it",
+                function->image->architecture);
 }
 
 const char *instruction_text(Code code)

@@ -119,9 +119,10 @@ static void abridge(Buffer *out, const char *name, int kept)
     for (size_t at = 0; name[at]; at++) {
         bool opens = opens_arguments(name, at) || (name[at] == '(' && name[at + 1] != ')' &&
                                                    !starts_with(name + at, "(anonymous namespace)"));
-        bool closes = depth && ((name[at] == '>' && name[at - 1] != '-') ||
-                                (name[at] == ')' && name[at - 1] != '(' &&
-                                 !ends_with(name, at, "(anonymous namespace")));
+        bool closes =
+            depth &&
+            ((name[at] == '>' && name[at - 1] != '-') ||
+             (name[at] == ')' && name[at - 1] != '(' && !ends_with(name, at, "(anonymous namespace")));
         depth -= closes;
         if (depth <= kept)
             buffer_add(out, name + at, 1);

@@ -9,7 +9,8 @@ enum { LARGEST_SOURCE = 64 << 20 };
 static Stamp stamp_of(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? (Stamp){(uint64_t)status.st_mtime, (uint64_t)status.st_size} : (Stamp){0};
+    return stat(path, &status) == 0 ? (Stamp){(uint64_t)status.st_mtime, (uint64_t)status.st_size}
+                                    : (Stamp){0};
 }
 
 void sources_set_origin(Sources *sources, const char *path)
@@ -139,7 +140,8 @@ const Source *sources_get(Sources *sources, const char *path)
     return source;
 }
 
-/* Copying makes a file newer, so one that has moved counts only if it is newer than the program or dump too. */
+/* Copying makes a file newer, so one that has moved counts only if it is newer than the program or dump too.
+ */
 const char *source_staleness(const Sources *sources, const Source *source, Image *image)
 {
     const Stamp *built = source->found_at ? lines_stamp(image, source->path) : NULL;
