@@ -1,3 +1,153 @@
+/* `warpsight doctor`: its command line, the check of the terminal, and the report. */
+#include <curses.h>
+#include <getopt.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/base/text.h"
+#include "core/commands/answer.h"
+#include "core/doctor/doctor.h"
+#include "tui/options.h"
 #include "tui/subcommands.h"
 
-const Subcommand doctor_subcommands[] = {{0}};
+/* Its macros would rename words used above, such as `lines`. */
+#include <term.h>
+
+static const char *const verdict_names[] = {"ok", "warning", "failure"};
+
+static void check_terminal(Report *report)
+{
+    enum { LEAST_COLUMNS = 80, LEAST_ROWS = 24 };
+    const char *type = getenv("TERM") ? getenv("TERM") : "";
+    size_t before = report->checks.count;
+    int status;
+    if (setupterm(NULL, STDOUT_FILENO, &status) != OK || !tigetstr("cup")) {
+        report_add(report, VERDICT_WARNING, "terminal", "set TERM, to xterm-256color for one, or use --batch",
+                   "the screen cannot be drawn on a terminal of type `%s`", type);
+        return;
+    }
+    int colours = MAX(tigetnum("colors"), 0);
+    if (colours < 256)
+        report_add(report, VERDICT_WARNING, "terminal",
+                   "if the terminal has more, set TERM to xterm-256color, or tmux-256color in tmux",
+                   "%s has %d colours, so the maps are plainer", type, colours);
+    setlocale(LC_CTYPE, "");
+    if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
+        report_add(report, VERDICT_WARNING, "terminal", "set LANG to C.UTF-8, and unset LC_ALL",
+                   "the locale is not UTF-8, so the screen is drawn in ASCII");
+    struct winsize size = {0};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col &&
+        (size.ws_col < LEAST_COLUMNS || size.ws_row < LEAST_ROWS))
+        report_add(report, VERDICT_WARNING, "terminal", "make the window 80 by 24 or larger",
+                   "%u columns by %u rows leave little room for the panes", size.ws_col, size.ws_row);
+    if (report->checks.count == before)
+        report_add(report, VERDICT_OK, "terminal", NULL, "%s, %d colours, UTF-8", type, colours);
+}
+
+static void print_text(const Report *report, const size_t counts[])
+{
+    Buffer text = {0}, safe = {0};
+    EACH (check, &report->checks) {
+        buffer_print(&text, "%-8s %-11s %s\n", check->verdict == VERDICT_FAILURE ? "FAILURE" : verdict_names[check->verdict],
+                     check->topic, check->text);
+        if (check->fix)
+            buffer_print(&text, "%20s %s\n", "fix:", check->fix);
+    }
+    buffer_print(&text, "%zu failure%s, %zu warning%s\n", counts[VERDICT_FAILURE], plural(counts[VERDICT_FAILURE]),
+                 counts[VERDICT_WARNING], plural(counts[VERDICT_WARNING]));
+    text_add_safe(&safe, text.at, text.count);
+    fputs(buffer_text(&safe), stdout);
+    list_free(&text);
+    list_free(&safe);
+}
+
+static void print_json(const Report *report, bool ok)
+{
+    static const char *const levels[] = {[DEBUG_NONE] = "none", [DEBUG_LINES] = "-lineinfo", [DEBUG_FULL] = "-G"};
+    json_t *whole = json_object();
+    put_text(whole, "command", "doctor");
+    put_flag(whole, "ok", ok);
+    json_t *checks = put_array(whole, "checks"), *kernels = put_array(whole, "kernels");
+    EACH (check, &report->checks) {
+        json_t *object = append_object(checks);
+        put_text(object, "topic", check->topic);
+        put_text(object, "verdict", verdict_names[check->verdict]);
+        put_text(object, "text", check->text);
+        if (check->fix)
+            put_text(object, "fix", check->fix);
+        if (check->verdict == VERDICT_FAILURE && !json_object_get(whole, "error"))
+            put_text(whole, "error", check->text);
+    }
+    EACH (kernel, &report->kernels) {
+        json_t *object = append_object(kernels);
+        put_text(object, "name", kernel->name);
+        put_text(object, "file", kernel->file);
+        put_text(object, "targets", kernel->targets);
+        put_text(object, "debug", levels[kernel->level]);
+    }
+    json_dumpf(whole, stdout, 0);
+    putchar('\n');
+    json_decref(whole);
+}
+
+typedef struct {
+    bool json;
+    uint64_t seconds;
+    Sources sources;
+} DoctorOptions;
+
+static DoctorOptions parse(int count, char **arguments)
+{
+    enum { LONGEST_WAIT = 3600 };
+    static const struct option known[] = {{"json", no_argument, NULL, 'j'},
+                                          {"timeout", required_argument, NULL, 't'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    DoctorOptions options = {.seconds = 15};
+    Error error;
+    for (int option; (option = getopt_long(count, arguments, "+:d:h", known, NULL)) != -1;) {
+        const char *number = optarg;
+        switch (option) {
+        case 'j': options.json = true; break;
+        case 'd': sources_add_folder(&options.sources, optarg); break;
+        case 't':
+            if (!take_number(&number, &options.seconds) || *number || options.seconds - 1 >= LONGEST_WAIT)
+                usage_error("--timeout takes seconds, from 1 to 3600");
+            break;
+        case 'h': usage_help();
+        default:
+            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s", arguments[optind - 1]);
+            usage_error(error.text);
+        }
+    }
+    return options;
+}
+
+static int doctor_main(int count, char **arguments)
+{
+    DoctorOptions options = parse(count, arguments);
+    Report report = {0};
+    check_driver(&report, (unsigned)options.seconds);
+    check_system(&report);
+    check_terminal(&report);
+    if (optind < count)
+        check_program(&report, &options.sources, arguments + optind);
+    size_t counts[COUNT(verdict_names)] = {0};
+    EACH (check, &report.checks)
+        counts[check->verdict]++;
+    if (options.json)
+        print_json(&report, !counts[VERDICT_FAILURE]);
+    else
+        print_text(&report, counts);
+    report_free(&report);
+    sources_free(&options.sources);
+    return counts[VERDICT_FAILURE] ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const Subcommand doctor_subcommands[] = {
+    {"doctor", "[--json] [--timeout SECONDS] [-d DIR] [PROGRAM [ARG...]]",
+     "find what would keep a breakpoint from being hit", doctor_main},
+    {0},
+};

@@ -4,6 +4,7 @@
 
 #include "core/eval/arithmetic.h"
 #include "core/eval/lookup.h"
+#include "core/symbols/names.h"
 
 typedef struct {
     const Context *context;
@@ -54,7 +55,7 @@ static bool visit_name(const Evaluation *e, const Node *node, Value *value)
     const char *hint = frame_scope(frame) ? "" : ", which has no debug information: rebuild with nvcc -G";
     return complain_of_name(e, node,
                             arena_format(context_arena(e->context), "no variable `%s` in %s%s", node->name,
-                                         frame_function(frame), hint),
+                                         name_shortened(frame_function(frame)), hint),
                             lookup_names(e->context));
 }
 

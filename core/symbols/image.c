@@ -6,7 +6,7 @@
 #include "core/symbols/debug_info.h"
 
 enum {
-    MACHINE_CUDA = 190,
+    
     SYMBOL_IS_KERNEL = 0x10, /* in st_other */
     RELOCATION_ADDRESS = 2,
     RELOCATION_GENERIC_ADDRESS = 4,

@@ -1,0 +1,160 @@
+/* Whether warpsight can get into a program, and where its device code is. */
+#include <errno.h>
+#include <gelf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/child.h"
+#include "core/base/text.h"
+#include "core/doctor/fatbin.h"
+#include "core/doctor/kernels.h"
+
+static bool is_program(Reader contents, bool *is_dynamic)
+{
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)contents.at, reader_left(&contents));
+    GElf_Ehdr header = {0};
+    GElf_Phdr segment;
+    *is_dynamic = false;
+    for (int i = 0; gelf_getehdr(elf, &header) && gelf_getphdr(elf, i, &segment); i++)
+        *is_dynamic |= segment.p_type == PT_INTERP;
+    elf_end(elf);
+    return header.e_machine != MACHINE_CUDA && (header.e_type == ET_EXEC || *is_dynamic);
+}
+
+/* They are huge, and have no debug information. */
+static bool is_vendors(const char *name)
+{
+    static const char *const prefixes[] = {"libcuda.",  "libcudart",   "libcublas",   "libcudnn", "libcufft",
+                                           "libcurand", "libcusolver", "libcusparse", "libcutensor", "libnccl",
+                                           "libnpp",    "libnvrtc",    "libnvJitLink", "libnvshmem", "libtorch"};
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (starts_with(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+static void survey_library(Survey *survey, const char *name, const char *path)
+{
+    Reader contents;
+    if (strcmp(path, "not found") == 0 && strcmp(name, "libcuda.so.1") != 0)
+        report_add(survey->report, VERDICT_FAILURE, "program", "add its folder to LD_LIBRARY_PATH",
+                   "the library %s is not found, so the program cannot start", name);
+    if (is_vendors(name) || !map_file(path, &contents))
+        return;
+    survey_file(survey, path, contents);
+    unmap_file(contents);
+}
+
+/* Each of ldd's lines is `NAME => PATH (ADDRESS)` or `NAME => not found`. */
+static void survey_libraries(Survey *survey, const char *path)
+{
+    Buffer output = {0};
+    child_output((const char *[]){"ldd", "--", path, NULL}, 10000, &output);
+    for (char *rest = output.at, *line; (line = strsep(&rest, "\n"));) {
+        char *arrow = strstr(line, " => "), *address = arrow ? strstr(arrow, " (0x") : NULL;
+        if (!arrow)
+            continue;
+        if (address)
+            *address = '\0';
+        *arrow = '\0';
+        survey_library(survey, skip_space(line), arrow + strlen(" => "));
+    }
+    list_free(&output);
+}
+
+static void check_start(Survey *survey, const char *path, bool is_dynamic)
+{
+    Report *report = survey->report;
+    struct stat status = {0};
+    stat(path, &status);
+    if (access(path, X_OK) != 0)
+        report_add(report, VERDICT_FAILURE, "program", "use chmod +x", "%s is not executable", path);
+    else if (!is_dynamic)
+        report_add(report, VERDICT_FAILURE, "program", "link it without -static",
+                   "%s is linked statically, so warpsight cannot preload its agent", path);
+    else if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+             ((status.st_mode & S_ISGID) && status.st_gid != getgid()))
+        report_add(report, VERDICT_FAILURE, "program", "debug a copy without that bit",
+                   "%s is setuid or setgid, so warpsight cannot preload its agent", path);
+    if (is_dynamic)
+        survey_libraries(survey, path);
+}
+
+static void advise_python(Report *report)
+{
+    report_add(report, VERDICT_OK, "program", NULL,
+               "Python makes its kernels as it runs, so they cannot be checked here. Numba needs "
+               "@cuda.jit(debug=True, opt=False); Triton has lines by itself; CuPy needs options=('-G',); a "
+               "PyTorch extension needs -G among nvcc's flags, and `warpsight doctor EXTENSION.so` checks it");
+    const char *triton = getenv("TRITON_DISABLE_LINE_INFO");
+    if (triton && *triton && strcmp(triton, "0") != 0)
+        report_add(report, VERDICT_WARNING, "debug info", "unset it",
+                   "TRITON_DISABLE_LINE_INFO leaves Triton's kernels without lines");
+    static const char *const simulators[] = {"TRITON_INTERPRET", "NUMBA_ENABLE_CUDASIM"};
+    for (size_t i = 0; i < COUNT(simulators); i++)
+        if (getenv(simulators[i]) && strcmp(getenv(simulators[i]), "1") == 0)
+            report_add(report, VERDICT_FAILURE, "program", "unset it", "%s=1 runs the kernels on the CPU",
+                       simulators[i]);
+}
+
+static bool is_python(const char *path, Reader contents)
+{
+    const char *suffix = strrchr(path, '.');
+    const uint8_t *end = memchr(contents.at, '\n', reader_left(&contents));
+    return starts_with(base_name(path), "python") || strcmp(base_name(path), "torchrun") == 0 ||
+           (suffix && strcmp(suffix, ".py") == 0) ||
+           (end && *contents.at == '#' && memmem(contents.at, (size_t)(end - contents.at), "python", 6));
+}
+
+static bool begins_with(Reader contents, const char *magic)
+{
+    return reader_left(&contents) >= strlen(magic) && memcmp(contents.at, magic, strlen(magic)) == 0;
+}
+
+/* Returns whether it had anything to say. */
+static bool check_file(Survey *survey, const char *path, Reader contents)
+{
+    bool is_dynamic;
+    if (reader_left(&contents) && is_python(path, contents)) {
+        advise_python(survey->report);
+        return true;
+    }
+    sources_set_origin(survey->sources, path);
+    if (begins_with(contents, ELFMAG) || is_fatbin(contents))
+        survey_file(survey, path, contents);
+    if (begins_with(contents, ELFMAG) && is_program(contents, &is_dynamic))
+        check_start(survey, path, is_dynamic);
+    return survey->builds.count;
+}
+
+/* A launcher such as mpirun has no kernels, so its arguments are tried in turn. */
+void check_program(Report *report, Sources *sources, char *const arguments[])
+{
+    Survey survey = {.report = report, .sources = sources};
+    bool done = false, is_code = false;
+    for (size_t i = 0; arguments[i] && !done; i++) {
+        char *path = find_program(arguments[i]);
+        Reader contents;
+        if (map_file(path, &contents)) {
+            is_code |= begins_with(contents, ELFMAG) || begins_with(contents, "#!") || is_fatbin(contents);
+            done = check_file(&survey, path, contents);
+            unmap_file(contents);
+        } else if (i == 0) {
+            report_add(report, VERDICT_FAILURE, "program", "give the path of the program that you would debug",
+                       "cannot open %s: %s", path, errno == ESPIPE ? "not a regular file" : strerror(errno));
+            done = true;
+        }
+        free(path);
+    }
+    if (!done && !is_code)
+        report_add(report, VERDICT_FAILURE, "program",
+                   "give a program, a library or a cubin; source code is built with `nvcc -g -G`",
+                   "%s is not a program", arguments[0]);
+    else if (!done)
+        report_add(report, VERDICT_WARNING, "program",
+                   "if it starts another program or loads a library, run the doctor on that; kernels made by NVRTC "
+                   "need its option -G",
+                   "%s holds no kernel, nor does a library that it is linked with, NVIDIA's aside", arguments[0]);
+    survey_finish(&survey);
+}
