@@ -50,13 +50,14 @@ static void print_text(const Report *report, const size_t counts[])
 {
     Buffer text = {0}, safe = {0};
     EACH (check, &report->checks) {
-        buffer_print(&text, "%-8s %-11s %s\n", check->verdict == VERDICT_FAILURE ? "FAILURE" : verdict_names[check->verdict],
+        buffer_print(&text, "%-8s %-11s %s\n",
+                     check->verdict == VERDICT_FAILURE ? "FAILURE" : verdict_names[check->verdict],
                      check->topic, check->text);
         if (check->fix)
             buffer_print(&text, "%20s %s\n", "fix:", check->fix);
     }
-    buffer_print(&text, "%zu failure%s, %zu warning%s\n", counts[VERDICT_FAILURE], plural(counts[VERDICT_FAILURE]),
-                 counts[VERDICT_WARNING], plural(counts[VERDICT_WARNING]));
+    buffer_print(&text, "%zu failure%s, %zu warning%s\n", counts[VERDICT_FAILURE],
+                 plural(counts[VERDICT_FAILURE]), counts[VERDICT_WARNING], plural(counts[VERDICT_WARNING]));
     text_add_safe(&safe, text.at, text.count);
     fputs(buffer_text(&safe), stdout);
     list_free(&text);
@@ -65,7 +66,8 @@ static void print_text(const Report *report, const size_t counts[])
 
 static void print_json(const Report *report, bool ok)
 {
-    static const char *const levels[] = {[DEBUG_NONE] = "none", [DEBUG_LINES] = "-lineinfo", [DEBUG_FULL] = "-G"};
+    static const char *const levels[] = {
+        [DEBUG_NONE] = "none", [DEBUG_LINES] = "-lineinfo", [DEBUG_FULL] = "-G"};
     json_t *whole = json_object();
     put_text(whole, "command", "doctor");
     put_flag(whole, "ok", ok);
@@ -118,7 +120,8 @@ static DoctorOptions parse(int count, char **arguments)
             break;
         case 'h': usage_help();
         default:
-            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s", arguments[optind - 1]);
+            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s",
+                       arguments[optind - 1]);
             usage_error(error.text);
         }
     }

@@ -118,20 +118,23 @@ static bool run_probe(Report *report, void (*ask)(Probe *), Probe *result, unsig
     if (child == 0)
         become_probe(ask, probe);
     bool ended = false;
-    for (int64_t deadline = clock_ms() + 1000 * (int64_t)seconds; !ended && clock_ms() < deadline; usleep(2000))
+    for (int64_t deadline = clock_ms() + 1000 * (int64_t)seconds; !ended && clock_ms() < deadline;
+         usleep(2000))
         ended = waitpid(child, NULL, WNOHANG) != 0;
     kill(-child, SIGKILL);
     *result = *probe;
     munmap(probe, sizeof *probe);
     if (result->calling && ended)
-        report_add(report, VERDICT_FAILURE, "driver",
-                   "check that libcuda.so.1 is that of the running driver (LD_LIBRARY_PATH), or install it again",
-                   "the driver crashed in %s", result->calling);
+        report_add(
+            report, VERDICT_FAILURE, "driver",
+            "check that libcuda.so.1 is that of the running driver (LD_LIBRARY_PATH), or install it again",
+            "the driver crashed in %s", result->calling);
     else if (result->calling)
-        report_add(report, VERDICT_FAILURE, "driver",
-                   "end any debugger or stuck program that nvidia-smi lists; if the machine is only slow, give "
-                   "--timeout more seconds",
-                   "the driver did not return from %s in %u s", result->calling, seconds);
+        report_add(
+            report, VERDICT_FAILURE, "driver",
+            "end any debugger or stuck program that nvidia-smi lists; if the machine is only slow, give "
+            "--timeout more seconds",
+            "the driver did not return from %s in %u s", result->calling, seconds);
     return !result->calling;
 }
 
@@ -145,17 +148,19 @@ static void judge_gpu(Report *report, int number, const Gpu *gpu)
         report_add(report, VERDICT_FAILURE, "gpu", "debug on a Turing GPU (sm_75) or a later one",
                    "%s, is too old for warpsight to read its code", name);
     if (gpu->mps)
-        report_add(report, VERDICT_FAILURE, "gpu",
-                   "stop MPS with `echo quit | nvidia-cuda-mps-control`, or point CUDA_MPS_PIPE_DIRECTORY at an "
-                   "empty folder to run outside it",
-                   "%s, is shared through MPS, whose clients cannot be debugged", name);
+        report_add(
+            report, VERDICT_FAILURE, "gpu",
+            "stop MPS with `echo quit | nvidia-cuda-mps-control`, or point CUDA_MPS_PIPE_DIRECTORY at an "
+            "empty folder to run outside it",
+            "%s, is shared through MPS, whose clients cannot be debugged", name);
     if (gpu->mode == MODE_PROHIBITED)
         report_add(report, VERDICT_FAILURE, "gpu", "have its owner run `nvidia-smi -c DEFAULT`",
                    "%s, is in a compute mode that prohibits programs", name);
     if (gpu->watchdog)
         report_add(report, VERDICT_WARNING, "gpu",
                    "choose another GPU with CUDA_VISIBLE_DEVICES, or stop the desktop and debug over SSH",
-                   "%s, drives a display: a stop may freeze it, or the driver may refuse to debug there", name);
+                   "%s, drives a display: a stop may freeze it, or the driver may refuse to debug there",
+                   name);
     if (report->checks.count == before)
         report_add(report, VERDICT_OK, "gpu", NULL, "%s, drives no display and is not under MPS%s", name,
                    gpu->mode == MODE_EXCLUSIVE ? "; it takes one process at a time" : "");
@@ -176,7 +181,8 @@ static void check_gpus(Report *report, unsigned seconds)
                    "CUDA_VISIBLE_DEVICES=%s leaves no GPU", visible);
     else if (!probe.count)
         report_add(report, VERDICT_FAILURE, "gpu",
-                   in_container() ? GIVE_GPUS : "on a cluster, ask for one: `srun --gpus 1 --pty warpsight ...`",
+                   in_container() ? GIVE_GPUS
+                                  : "on a cluster, ask for one: `srun --gpus 1 --pty warpsight ...`",
                    "the driver finds no GPU");
     else if (visible)
         report_add(report, VERDICT_OK, "gpu", NULL, "CUDA_VISIBLE_DEVICES=%s leaves %d GPU%s", visible,
@@ -202,15 +208,16 @@ void check_driver(Report *report, unsigned seconds)
         return;
     if (!probe.found) {
         report_add(report, VERDICT_FAILURE, "driver",
-                   in_container() ? GIVE_GPUS "; core dumps and recordings need no driver"
-                                  : "install driver 580 or later, or go to a machine with a GPU; core dumps and "
-                                    "recordings need no driver",
+                   in_container()
+                       ? GIVE_GPUS "; core dumps and recordings need no driver"
+                       : "install driver 580 or later, or go to a machine with a GPU; core dumps and "
+                         "recordings need no driver",
                    "no NVIDIA driver here: libcuda.so.1 cannot be loaded");
         return;
     }
     if (probe.accepted)
-        report_add(report, VERDICT_OK, "driver", NULL, "%s, CUDA %u.%u, debugger API revision %u", probe.library,
-                   probe.major, probe.minor, probe.revision);
+        report_add(report, VERDICT_OK, "driver", NULL, "%s, CUDA %u.%u, debugger API revision %u",
+                   probe.library, probe.major, probe.minor, probe.revision);
     if (*probe.refusal)
         add_refusal(report, probe.refusal);
     else

@@ -32,7 +32,9 @@ static bool read_entry(Reader *in, FatEntries *entries)
     entry.flags = read_fixed(&header, 8);
     read_bytes(&header, 8);
     entry.unpacked_size = read_fixed(&header, 8);
-    entry.suffix = (char)(entry.flags & FLAG_ARCHITECTURE_ONLY ? 'a' : entry.flags & FLAG_FAMILY_ONLY ? 'f' : 0);
+    entry.suffix = (char)(entry.flags & FLAG_ARCHITECTURE_ONLY ? 'a'
+                          : entry.flags & FLAG_FAMILY_ONLY     ? 'f'
+                                                               : 0);
     if (entry.flags & (FLAG_LZ4 | FLAG_ZSTD))
         entry.payload = read_part(&entry.payload, packed_size);
     if (header.overrun || in->overrun)

@@ -55,8 +55,8 @@ static void survey_image(Survey *survey, Build kind, Image *image)
 static void survey_ptx(Survey *survey, Build kind, const char *text)
 {
     kind.level = strstr(text, ".debug_info") && strstr(text, ", debug") ? DEBUG_FULL
-                 : strstr(text, ".loc\t") || strstr(text, ".loc ")     ? DEBUG_LINES
-                                                                       : DEBUG_NONE;
+                 : strstr(text, ".loc\t") || strstr(text, ".loc ")      ? DEBUG_LINES
+                                                                        : DEBUG_NONE;
     for (const char *line = text; *(line = skip_space(line)); line += strcspn(line, "\n")) {
         uint64_t number;
         if (!take_word(&line, ".visible"))
@@ -64,7 +64,8 @@ static void survey_ptx(Survey *survey, Build kind, const char *text)
         bool is_kernel = take_word(&line, ".entry");
         if (!is_kernel && !(take_word(&line, ".file") && take_number(&line, &number) && *line == '"'))
             continue;
-        char *name = is_kernel ? trimmed(line, strcspn(line, "(\n")) : trimmed(line + 1, strcspn(line + 1, "\"\n"));
+        char *name =
+            is_kernel ? trimmed(line, strcspn(line, "(\n")) : trimmed(line + 1, strcspn(line + 1, "\"\n"));
         if (is_kernel)
             add_kernel(survey, kind, name);
         else
@@ -79,7 +80,8 @@ static const FatEntry *choose_entry(const FatEntries *entries, unsigned architec
     const FatEntry *best = NULL;
     EACH (entry, entries)
         if ((!architecture || fat_entry_runs_on(entry, architecture)) &&
-            (!best || (entry->is_ptx != best->is_ptx ? best->is_ptx : entry->architecture > best->architecture)))
+            (!best ||
+             (entry->is_ptx != best->is_ptx ? best->is_ptx : entry->architecture > best->architecture)))
             best = entry;
     return best;
 }
@@ -137,7 +139,8 @@ static void survey_fatbins(Survey *survey, const char *file, Reader in)
 static void survey_cubin(Survey *survey, const char *file, Reader contents)
 {
     Error ignored;
-    Image *image = image_open(duplicate(contents.at, reader_left(&contents)), reader_left(&contents), &ignored);
+    Image *image =
+        image_open(duplicate(contents.at, reader_left(&contents)), reader_left(&contents), &ignored);
     if (!image)
         return;
     FatEntry entry = {.architecture = image->architecture, .payload = contents};
@@ -157,7 +160,7 @@ void survey_file(Survey *survey, const char *name, Reader contents)
     GElf_Ehdr head;
     GElf_Shdr header;
     size_t names = 0;
-    if (gelf_getehdr(elf, &head) && head.e_machine == MACHINE_CUDA)
+    if (gelf_getehdr(elf, &head) && head.e_machine == CUBIN_MACHINE)
         survey_cubin(survey, file, contents);
     elf_getshdrstrndx(elf, &names);
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
@@ -190,8 +193,9 @@ static void judge_build(Report *report, const Build *build, bool any_has_lines)
     const char *fix = arena_format(&report->arena, "rebuild with nvcc -arch=sm_%u",
                                    build->stranded_on ? build->stranded_on : build->compiled_on);
     if (build->stranded_on)
-        report_add(report, VERDICT_FAILURE, "code", fix, "%s: built for %s, which cannot run on the GPU's sm_%u",
-                   names, build->targets, build->stranded_on);
+        report_add(report, VERDICT_FAILURE, "code", fix,
+                   "%s: built for %s, which cannot run on the GPU's sm_%u", names, build->targets,
+                   build->stranded_on);
     else if (build->compiled_on)
         report_add(report, VERDICT_WARNING, "code", fix,
                    "%s: built for %s, so the driver has to compile the PTX for the GPU's sm_%u", names,
@@ -202,13 +206,15 @@ static void judge_build(Report *report, const Build *build, bool any_has_lines)
     if (build->level == DEBUG_FULL)
         report_add(report, VERDICT_OK, "debug info", NULL, "%s: -G, so lines and variables", names);
     else if (build->level == DEBUG_LINES)
-        report_add(report, VERDICT_WARNING, "debug info", "for variables, rebuild with nvcc -G",
-                   "%s: -lineinfo, so lines but no variables, and a line that was optimised away is never hit",
-                   names);
+        report_add(
+            report, VERDICT_WARNING, "debug info", "for variables, rebuild with nvcc -G",
+            "%s: -lineinfo, so lines but no variables, and a line that was optimised away is never hit",
+            names);
     else
-        report_add(report, any_has_lines ? VERDICT_WARNING : VERDICT_FAILURE, "debug info",
-                   "rebuild with nvcc -G (variables and lines) or -lineinfo (lines only); -g is for host code alone",
-                   "%s: neither -G nor -lineinfo, so a breakpoint can name a kernel but no line", names);
+        report_add(
+            report, any_has_lines ? VERDICT_WARNING : VERDICT_FAILURE, "debug info",
+            "rebuild with nvcc -G (variables and lines) or -lineinfo (lines only); -g is for host code alone",
+            "%s: neither -G nor -lineinfo, so a breakpoint can name a kernel but no line", names);
 }
 
 void survey_finish(Survey *survey)

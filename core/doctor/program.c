@@ -19,15 +19,16 @@ static bool is_program(Reader contents, bool *is_dynamic)
     for (int i = 0; gelf_getehdr(elf, &header) && gelf_getphdr(elf, i, &segment); i++)
         *is_dynamic |= segment.p_type == PT_INTERP;
     elf_end(elf);
-    return header.e_machine != MACHINE_CUDA && (header.e_type == ET_EXEC || *is_dynamic);
+    return header.e_machine != CUBIN_MACHINE && (header.e_type == ET_EXEC || *is_dynamic);
 }
 
 /* They are huge, and have no debug information. */
 static bool is_vendors(const char *name)
 {
-    static const char *const prefixes[] = {"libcuda.",  "libcudart",   "libcublas",   "libcudnn", "libcufft",
-                                           "libcurand", "libcusolver", "libcusparse", "libcutensor", "libnccl",
-                                           "libnpp",    "libnvrtc",    "libnvJitLink", "libnvshmem", "libtorch"};
+    static const char *const prefixes[] = {"libcuda.",     "libcudart",  "libcublas",   "libcudnn",
+                                           "libcufft",     "libcurand",  "libcusolver", "libcusparse",
+                                           "libcutensor",  "libnccl",    "libnpp",      "libnvrtc",
+                                           "libnvJitLink", "libnvshmem", "libtorch"};
     for (size_t i = 0; i < COUNT(prefixes); i++)
         if (starts_with(name, prefixes[i]))
             return true;
@@ -83,10 +84,11 @@ static void check_start(Survey *survey, const char *path, bool is_dynamic)
 
 static void advise_python(Report *report)
 {
-    report_add(report, VERDICT_OK, "program", NULL,
-               "Python makes its kernels as it runs, so they cannot be checked here. Numba needs "
-               "@cuda.jit(debug=True, opt=False); Triton has lines by itself; CuPy needs options=('-G',); a "
-               "PyTorch extension needs -G among nvcc's flags, and `warpsight doctor EXTENSION.so` checks it");
+    report_add(
+        report, VERDICT_OK, "program", NULL,
+        "Python makes its kernels as it runs, so they cannot be checked here. Numba needs "
+        "@cuda.jit(debug=True, opt=False); Triton has lines by itself; CuPy needs options=('-G',); a "
+        "PyTorch extension needs -G among nvcc's flags, and `warpsight doctor EXTENSION.so` checks it");
     const char *triton = getenv("TRITON_DISABLE_LINE_INFO");
     if (triton && *triton && strcmp(triton, "0") != 0)
         report_add(report, VERDICT_WARNING, "debug info", "unset it",
@@ -141,8 +143,9 @@ void check_program(Report *report, Sources *sources, char *const arguments[])
             done = check_file(&survey, path, contents);
             unmap_file(contents);
         } else if (i == 0) {
-            report_add(report, VERDICT_FAILURE, "program", "give the path of the program that you would debug",
-                       "cannot open %s: %s", path, errno == ESPIPE ? "not a regular file" : strerror(errno));
+            report_add(report, VERDICT_FAILURE, "program",
+                       "give the path of the program that you would debug", "cannot open %s: %s", path,
+                       errno == ESPIPE ? "not a regular file" : strerror(errno));
             done = true;
         }
         free(path);
@@ -152,9 +155,10 @@ void check_program(Report *report, Sources *sources, char *const arguments[])
                    "give a program, a library or a cubin; source code is built with `nvcc -g -G`",
                    "%s is not a program", arguments[0]);
     else if (!done)
-        report_add(report, VERDICT_WARNING, "program",
-                   "if it starts another program or loads a library, run the doctor on that; kernels made by NVRTC "
-                   "need its option -G",
-                   "%s holds no kernel, nor does a library that it is linked with, NVIDIA's aside", arguments[0]);
+        report_add(
+            report, VERDICT_WARNING, "program",
+            "if it starts another program or loads a library, run the doctor on that; kernels made by NVRTC "
+            "need its option -G",
+            "%s holds no kernel, nor does a library that it is linked with, NVIDIA's aside", arguments[0]);
     survey_finish(&survey);
 }

@@ -12,8 +12,9 @@
 
 bool in_container(void)
 {
-    return access("/.dockerenv", F_OK) == 0 || access("/run/.containerenv", F_OK) == 0 || getenv("container") ||
-           getenv("APPTAINER_CONTAINER") || getenv("SINGULARITY_CONTAINER") || getenv("KUBERNETES_SERVICE_HOST");
+    return access("/.dockerenv", F_OK) == 0 || access("/run/.containerenv", F_OK) == 0 ||
+           getenv("container") || getenv("APPTAINER_CONTAINER") || getenv("SINGULARITY_CONTAINER") ||
+           getenv("KUBERNETES_SERVICE_HOST");
 }
 
 static bool check_device_file(Report *report, const char *path)
@@ -22,11 +23,12 @@ static bool check_device_file(Report *report, const char *path)
     if (access(path, R_OK | W_OK) == 0 || stat(path, &status) != 0)
         return true;
     const struct group *group = getgrgid(status.st_gid);
-    report_add(report, VERDICT_FAILURE, "devices",
-               group && status.st_gid && (status.st_mode & S_IRGRP) && (status.st_mode & S_IWGRP)
-                   ? arena_format(&report->arena, "`sudo usermod -aG %s $USER`, and log in again", group->gr_name)
-                   : arena_format(&report->arena, "`sudo chmod a+rw %s`", path),
-               "you may not read and write %s", path);
+    report_add(
+        report, VERDICT_FAILURE, "devices",
+        group && status.st_gid && (status.st_mode & S_IRGRP) && (status.st_mode & S_IWGRP)
+            ? arena_format(&report->arena, "`sudo usermod -aG %s $USER`, and log in again", group->gr_name)
+            : arena_format(&report->arena, "`sudo chmod a+rw %s`", path),
+        "you may not read and write %s", path);
     return false;
 }
 
@@ -47,9 +49,10 @@ static void check_devices(Report *report)
                    "start it with `docker --gpus all`, which passes every device file, rather than --device",
                    "this container lacks /dev/nvidia-uvm");
     else if (in_container())
-        report_add(report, VERDICT_OK, "container", NULL,
-                   "this is a container: a program started by warpsight needs no privilege in it, and `attach` "
-                   "may need --cap-add SYS_PTRACE");
+        report_add(
+            report, VERDICT_OK, "container", NULL,
+            "this is a container: a program started by warpsight needs no privilege in it, and `attach` "
+            "may need --cap-add SYS_PTRACE");
     globfree(&files);
 }
 
@@ -107,8 +110,8 @@ static void check_nvdisasm(Report *report)
                    release ? (int)strcspn(release, ",\n") : 0, release ? release : "");
     } else {
         report_add(report, VERDICT_WARNING, "nvdisasm", INSTALL_NVDISASM,
-                   "%s%s, so there is no SASS pane and no `disassemble`; all else works", tool ? tool : "not found",
-                   tool ? " does not run" : "");
+                   "%s%s, so there is no SASS pane and no `disassemble`; all else works",
+                   tool ? tool : "not found", tool ? " does not run" : "");
     }
     list_free(&version);
     free(tool);

@@ -1,13 +1,13 @@
 #include "core/symbols/disassembly.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "core/base/child.h"
 
 #include "core/base/text.h"
 #include "core/symbols/names.h"
 #include "core/symbols/sass.h"
+#include "core/symbols/sources.h"
 
 enum { LONGEST_RUN_MS = 60000 };
 
@@ -18,16 +18,8 @@ struct Disassembly {
 
 char *nvdisasm_find(void)
 {
-    char *folders = formatted("%s:/usr/local/cuda/bin", getenv("PATH") ? getenv("PATH") : ""), *found = NULL;
-    for (char *rest = folders, *folder; !found && (folder = strsep(&rest, ":"));) {
-        char *path = formatted("%s/nvdisasm", folder);
-        if (*folder && access(path, X_OK) == 0)
-            found = path;
-        else
-            free(path);
-    }
-    free(folders);
-    return found;
+    char *path = search_folders(getenv("PATH"), "nvdisasm");
+    return path ? path : search_folders("/usr/local/cuda/bin", "nvdisasm");
 }
 
 /* It is given bare code, since it refuses a relocated image, and a library's would take it minutes. The `a`

@@ -6,7 +6,7 @@
 #include "core/symbols/debug_info.h"
 
 enum {
-    
+
     SYMBOL_IS_KERNEL = 0x10, /* in st_other */
     RELOCATION_ADDRESS = 2,
     RELOCATION_GENERIC_ADDRESS = 4,
@@ -186,7 +186,7 @@ Image *image_open(uint8_t *bytes, size_t size, Error *error)
     image->elf = elf_memory((char *)bytes, size);
     GElf_Ehdr header;
     if (!image->elf || gelf_getclass(image->elf) != ELFCLASS64 || !gelf_getehdr(image->elf, &header) ||
-        header.e_machine != MACHINE_CUDA) {
+        header.e_machine != CUBIN_MACHINE) {
         (void)fail(error, "a code image is damaged: it is not a 64-bit CUDA ELF file");
         image_close(image);
         return NULL;

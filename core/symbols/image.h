@@ -14,6 +14,9 @@
 /* Every GPU since Volta. */
 enum { INSTRUCTION_BYTES = 16 };
 
+/* In the ELF header of a cubin or a core dump. */
+enum { CUBIN_MACHINE = 190 };
+
 typedef struct Image Image;
 typedef struct Function Function;
 

@@ -43,6 +43,10 @@ const char *source_staleness(const Sources *sources, const Source *source, Image
 void sources_refresh(Sources *sources);
 void sources_free(Sources *sources);
 
+/* As gdb looks: in the current folder, then on the PATH. The name itself if it is in neither. Free it. */
+char *find_program(const char *name);
+/* The first executable of this name in a list of folders such as PATH, or NULL. Free it. */
+char *search_folders(const char *folders, const char *name);
 /* Whether a path typed by the user is a tail of this one. */
 bool path_matches(const char *path, const char *typed);
 /* Whether it is a header of the CUDA toolkit or the system, which `step` does not enter. */
