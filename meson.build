@@ -8,7 +8,18 @@ project(
 )
 
 cc = meson.get_compiler('c')
-add_project_arguments('-D_GNU_SOURCE', '-DWARPSIGHT_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+# The program finds its lessons from where it is, so that an installation can be moved.
+lessons = get_option('datadir') / 'warpsight/lessons'
+lessons_from_program = lessons
+foreach folder : get_option('bindir').split('/')
+  lessons_from_program = '..' / lessons_from_program
+endforeach
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DWARPSIGHT_VERSION="@0@"'.format(meson.project_version()),
+  '-DWARPSIGHT_LESSONS="@0@"'.format(lessons_from_program),
+  language: 'c',
+)
 top = include_directories('.')
 
 # Linked statically where the system allows it, so that the binary can be copied to a GPU machine that lacks them.
@@ -65,9 +76,10 @@ if with_cuda
     override_options: ['b_sanitize=none', 'b_coverage=false', 'debug=false'],
   )
 endif
+keymaps = files('keymaps/default', 'keymaps/gdb', 'keymaps/presenter', 'keymaps/vim', 'keymaps/vscode')
 embedded = custom_target(
   'embedded',
-  input: [agent, 'keymaps/default'],
+  input: [agent, keymaps],
   output: 'embedded.c',
   command: [find_program('scripts/embed'), '@INPUT@'],
   capture: true,

@@ -1,63 +1,47 @@
 #include "tui/actions.h"
 
+#include "core/base/text.h"
 #include "tui/player.h"
-#include "tui/value_actions.h"
 
-static void move_in_pane(Screen *screen, int motion)
+static void move_in_pane(Screen *screen, const Action *action, const char *arguments)
 {
-    views[screen->ui.active]->move(&screen->ui, (Motion)motion);
+    (void)arguments;
+    views[screen->ui.active]->move(&screen->ui, (Motion)action->variant);
 }
 
-static void cycle_pane(Screen *screen, int direction)
+void act_by_prompt(Screen *screen, const Action *action, const char *arguments)
 {
+    const char *start = action->text ? action->text : arguments;
+    char *text = formatted("%s%s", start, *start ? " " : "");
+    prompt_open(&screen->prompt, text);
+    free(text);
+}
+
+enum { BY_BLOCK, BY_ZOOM, BY_PACE, BY_STOP };
+
+/* The text tells the direction. */
+static void nudge(Screen *screen, const Action *action, const char *arguments)
+{
+    (void)arguments;
     Ui *ui = &screen->ui;
-    for (int tries = 0; tries < PANE_COUNT; tries++) {
-        ui->active = (Pane)(((int)ui->active + direction + PANE_COUNT) % PANE_COUNT);
-        if (ui->maximized ? pane_is_open(ui, ui->active) : screen->layout.boxes[ui->active].width > 0)
-            break;
+    int direction = *action->text == '+' ? 1 : -1;
+    switch (action->variant) {
+    case BY_BLOCK: grid_jump(ui, direction); break;
+    case BY_ZOOM: grid_zoom(ui, direction); break;
+    case BY_PACE: player_change_pace(ui, direction); break;
+    default: player_step(ui, direction);
     }
 }
 
-static void jump_block(Screen *screen, int direction)
-{
-    grid_jump(&screen->ui, direction);
-}
+enum { GO, PLAY, TILE, NEXT_KERNEL, INTERRUPT, HELP, HISTORY, REDRAW, SUSPEND, LEAVE };
 
-static void zoom(Screen *screen, int direction)
+static void perform(Screen *screen, const Action *action, const char *arguments)
 {
-    grid_zoom(&screen->ui, direction);
-}
-
-static void change_pace(Screen *screen, int direction)
-{
-    player_change_pace(&screen->ui, direction);
-}
-
-static void open_prompt(Screen *screen, int which)
-{
-    prompt_open(&screen->prompt, (const char *[]){"", "print ", "input ", "colour ", "which ", "display ",
-                                                  "access ", "table export "}[which]);
-}
-
-enum {
-    PLAY,
-    TILE,
-    NEXT_KERNEL,
-    TOGGLE_BREAKPOINT,
-    RUN_TO_CURSOR,
-    INTERRUPT,
-    MAXIMIZE,
-    HELP,
-    REDRAW,
-    SUSPEND,
-    LEAVE
-};
-
-static void perform(Screen *screen, int what)
-{
+    (void)arguments;
     Ui *ui = &screen->ui;
     const Scene *scene = ui->scene;
-    switch (what) {
+    switch (action->variant) {
+    case GO: ui_command(ui, scene->grid || !ui->worker->session->launch.path ? "continue" : "run"); break;
     case PLAY: player_toggle(ui); break;
     case TILE: ui->as_tile = !ui->as_tile; break;
     case NEXT_KERNEL:
@@ -65,80 +49,96 @@ static void perform(Screen *screen, int what)
             ui_command(ui, "cuda kernel %zu",
                        (size_t)(scene->grid - scene->snapshot->grids.at + 1) % scene->snapshot->grids.count);
         break;
-    case TOGGLE_BREAKPOINT: source_toggle_breakpoint(ui); break;
-    case RUN_TO_CURSOR: source_run_to_cursor(ui); break;
-    case INTERRUPT: worker_interrupt(ui->worker); break;
-    case MAXIMIZE: ui->maximized = !ui->maximized; break;
+    case INTERRUPT: screen_interrupt(screen); break;
     case HELP: screen->showing_help = true; break;
+    case HISTORY: picker_open(&screen->picker, PICK_HISTORY, ""); break;
     case REDRAW: terminal_repaint(); break;
-    case SUSPEND: terminal_suspend(); break;
+    case SUSPEND: terminal_suspend(&screen->terminal); break;
     default: screen->leaving = true;
     }
 }
 
-static const Action actions[] = {
-    {"move-up", "up; in the maps, moving is switching the focus", move_in_pane, GO_UP},
-    {"move-down", "down", move_in_pane, GO_DOWN},
-    {"move-left", "left; close a variable", move_in_pane, GO_LEFT},
-    {"move-right", "right; open a variable", move_in_pane, GO_RIGHT},
-    {"page-up", "a page up", move_in_pane, GO_PAGE_UP},
-    {"page-down", "a page down", move_in_pane, GO_PAGE_DOWN},
-    {"move-home", "to the first row, lane or block", move_in_pane, GO_HOME},
-    {"move-end", "to the last", move_in_pane, GO_END},
-    {"enter", "open a variable; run to a line or block; sort; reshape", move_in_pane, GO_ENTER},
-    {"next-pane", "give the keyboard to the next pane", cycle_pane, 1},
-    {"previous-pane", "to the previous one", cycle_pane, -1},
-    {"next-block", "focus on the next resident block", jump_block, 1},
-    {"previous-block", "on the previous one", jump_block, -1},
-    {"next-kernel", "focus on the next kernel, when several run at once", perform, NEXT_KERNEL},
-    {"zoom-in", "fewer blocks to a cell of the grid", zoom, 1},
-    {"zoom-out", "more blocks to a cell", zoom, -1},
-    {"toggle-breakpoint", "set or delete a breakpoint at the source cursor", perform, TOGGLE_BREAKPOINT},
-    {"run-to-cursor", "step the focus thread to the source cursor", perform, RUN_TO_CURSOR},
-    {"play", "play the timeline forward; any key stops it", perform, PLAY},
-    {"faster", "play faster", change_pace, 1},
-    {"slower", "play slower", change_pace, -1},
-    {"interrupt", "stop a running kernel or a long step", perform, INTERRUPT},
-    {"maximize", "give this pane the whole screen, or take it back", perform, MAXIMIZE},
-    {"prompt", "type a command; `help` lists them", open_prompt, 0},
-    {"prompt-print", "type an expression to print", open_prompt, 1},
-    {"prompt-input", "type a line for the program to read", open_prompt, 2},
-    {"colour-value", "colour the map by the selected variable, or by line again", act_on_value, VALUE_COLOUR},
-    {"prompt-colour", "colour it by any expression", open_prompt, 3},
-    {"toggle-tile", "lay the block out by threadIdx.x and .y, or by warp again", perform, TILE},
-    {"tabulate", "show a value in a table of threads, or add it to the table", act_on_value, VALUE_TABULATE},
-    {"prompt-which", "mark the threads where a condition is true", open_prompt, 4},
-    {"prompt-display", "add an expression to the variables", open_prompt, 5},
-    {"show-memory", "show what a pointer or an array holds", act_on_value, VALUE_MEMORY},
-    {"prompt-access", "show an access's addresses, bank conflicts and sectors", open_prompt, 6},
-    {"prompt-export", "write the table as CSV", open_prompt, 7},
-    {"edit-value", "set the selected variable", act_on_value, VALUE_EDIT},
-    {"remove-value", "remove the selected display or column", act_on_value, VALUE_REMOVE},
-    {"show-help", "show this page", perform, HELP},
-    {"redraw", "repaint the screen", perform, REDRAW},
-    {"suspend", "go to the shell; `fg` returns", perform, SUSPEND},
-    {"leave", "end the program and quit", perform, LEAVE},
+static const Action moving_actions[] = {
+    {"move-up", "", "up; in the maps, moving is switching the focus", move_in_pane, GO_UP, NULL},
+    {"move-down", "", "down", move_in_pane, GO_DOWN, NULL},
+    {"move-left", "", "left; close a variable", move_in_pane, GO_LEFT, NULL},
+    {"move-right", "", "right; open a variable", move_in_pane, GO_RIGHT, NULL},
+    {"page-up", "", "a page up", move_in_pane, GO_PAGE_UP, NULL},
+    {"page-down", "", "a page down", move_in_pane, GO_PAGE_DOWN, NULL},
+    {"move-home", "", "to the first row, lane or block", move_in_pane, GO_HOME, NULL},
+    {"move-end", "", "to the last", move_in_pane, GO_END, NULL},
+    {"enter", "", "open a variable; run to a line or block; sort", move_in_pane, GO_ENTER, NULL},
+    {"next-block", "", "focus on the next resident block", nudge, BY_BLOCK, "+"},
+    {"previous-block", "", "on the previous one", nudge, BY_BLOCK, "-"},
+    {"next-kernel", "", "focus on the next kernel, when several run at once", perform, NEXT_KERNEL, NULL},
+    {"zoom-in", "", "fewer blocks to a cell of the grid", nudge, BY_ZOOM, "+"},
+    {"zoom-out", "", "more blocks to a cell", nudge, BY_ZOOM, "-"},
+    {"toggle-tile", "", "lay the block out by threadIdx.x and .y, or by warp", perform, TILE, NULL},
+    {0},
 };
 
-const Action *action_named(const char *name)
+static const Action timeline_actions[] = {
+    {"stop-forward", "", "to the next stop on the timeline; at its end, step", nudge, BY_STOP, "+"},
+    {"stop-back", "", "to the stop before", nudge, BY_STOP, "-"},
+    {"play", "", "play the timeline forward; any key stops it", perform, PLAY, NULL},
+    {"faster", "", "play faster", nudge, BY_PACE, "+"},
+    {"slower", "", "play slower", nudge, BY_PACE, "-"},
+    {0},
+};
+
+static const Action general_actions[] = {
+    {"go", "", "continue; with no kernel stopped, run the program", perform, GO, NULL},
+    {"interrupt", "", "stop a running kernel or a long step", perform, INTERRUPT, NULL},
+    {"prompt", "[TEXT]", "type a command; `help` lists them", act_by_prompt, 0, NULL},
+    {"prompt-history", "", "pick an earlier command", perform, HISTORY, NULL},
+    {"prompt-input", "", "type a line for the program to read", act_by_prompt, 0, "input"},
+    {"show-help", "", "show the keys, and the map's legend", perform, HELP, NULL},
+    {"redraw", "", "repaint the screen", perform, REDRAW, NULL},
+    {"suspend", "", "go to the shell; `fg` returns", perform, SUSPEND, NULL},
+    {"leave", "", "end the program and quit", perform, LEAVE, NULL},
+    {0},
+};
+
+extern const Action source_actions[], value_actions[], pane_actions[], look_actions[];
+
+const ActionTopic action_topics[] = {
+    {"Moving about", moving_actions}, {"The timeline", timeline_actions}, {"The source pane", source_actions},
+    {"Variables", value_actions},     {"Panes", pane_actions},            {"Looks", look_actions},
+    {"General", general_actions},     {0},
+};
+
+const Action *action_find(const char **line)
 {
-    for (size_t i = 0; i < COUNT(actions); i++)
-        if (strcasecmp(actions[i].name, name) == 0)
-            return &actions[i];
+    for (const ActionTopic *topic = action_topics; topic->title; topic++) {
+        for (const Action *action = topic->actions; action->name; action++) {
+            size_t length = strlen(action->name);
+            if (strncasecmp(*line, action->name, length) == 0 &&
+                (!(*line)[length] || skip_space(*line + length) > *line + length)) {
+                *line = skip_space(*line + length);
+                return action;
+            }
+        }
+    }
     return NULL;
 }
 
-bool action_keeps_playing(const char *name)
+bool action_keeps_playing(const char *line)
 {
-    const Action *action = name ? action_named(name) : NULL;
-    return action && (action->run == change_pace || (action->run == perform && action->argument == PLAY));
+    const Action *action = action_find(&line);
+    return action && ((action->run == nudge && action->variant == BY_PACE) ||
+                      (action->run == perform && action->variant == PLAY));
 }
 
-void action_run(Screen *screen, const char *name)
+void action_run(Screen *screen, const char *line)
 {
-    const Action *action = action_named(name);
-    if (action)
-        action->run(screen, action->argument);
+    char *whole = trimmed(line, strlen(line)); /* the action may replace the keymap that the line is from */
+    const char *arguments = whole;
+    const Action *action = action_find(&arguments);
+    if (!action)
+        worker_submit(screen->ui.worker, (Job){.kind = JOB_COMMAND, .text = whole, .quiet = true});
+    else if (*arguments && !*action->arguments)
+        screen_flash(screen, INK_ERROR, "`%s` takes no arguments", action->name);
     else
-        ui_command(&screen->ui, "%s", name);
+        action->run(screen, action, arguments);
+    free(whole);
 }

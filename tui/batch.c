@@ -3,7 +3,8 @@
 #include <signal.h>
 
 #include "core/base/text.h"
-#include "core/commands/command.h"
+#include "core/commands/answer.h"
+#include "tui/input.h"
 
 static Session *interruptible;
 
@@ -69,6 +70,10 @@ static bool execute(void *owner, const char *command)
     Answer answer;
     bell_silence(&batch->session->interrupt);
     command_execute(batch->session, command, &answer);
+    if (!answer.ok && input_is_for_screen(command) && !command_find(&(const char *){command}, &(Error){0})) {
+        (void)refuse(&answer, "`%.60s` is a command of the screen, which a batch does not have", command);
+        put_text(answer.json, "error", answer.error.text);
+    }
     if (batch->json) {
         json_dumpf(answer.json, stdout, 0);
         putchar('\n');

@@ -1,8 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "core/base/error.h"
-#include "core/base/list.h"
+#include "tui/settings.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -18,7 +17,25 @@ typedef struct {
     const char *host; /* where to run the program; NULL for here */
     char **operands;  /* the program and its arguments */
     int operand_count;
+    Texts settings; /* each `NAME=VALUE` */
+    Texts lesson;   /* its recording, which is then the operand, and the command that shows its notes */
 } Options;
+
+/* For parsing, --help, the man page and completion. */
+typedef struct {
+    const char *name;     /* with its dashes */
+    const char *argument; /* empty for none */
+    int code;
+    const char *summary; /* NULL for one that is not advertised */
+} OptionRow;
+
+/* Each ends in one without a name. */
+extern const OptionRow main_options[], record_options[];
+
+/* The next option's code, with its argument in `optarg`, or -1. Exits for wrong usage. */
+int option_next(int count, char **arguments, const OptionRow *rows);
+/* The user's settings, and the command line's over them. */
+Settings options_settings(const Options *options, Texts *complaints);
 
 /* Exits for --help, --version and wrong usage. */
 Options options_parse(int count, char **arguments);

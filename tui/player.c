@@ -15,6 +15,14 @@ void player_toggle(Ui *ui)
     ui->player.due = clock_ms();
 }
 
+void player_step(Ui *ui, int direction)
+{
+    if (direction < 0)
+        ui_command(ui, "timeline back");
+    else
+        worker_submit(ui->worker, (Job){.kind = JOB_ADVANCE, .quiet = true});
+}
+
 void player_change_pace(Ui *ui, int direction)
 {
     ui->player.pace = CLAMP(ui->player.pace + direction, SLOWEST, FASTEST);

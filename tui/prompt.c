@@ -1,174 +1,175 @@
 #include "tui/prompt.h"
 
-#include <ctype.h>
-#include <utf8proc.h>
-
 #include "core/base/text.h"
 #include "core/commands/command.h"
-#include "tui/terminal.h"
+#include "tui/user_files.h"
 
-static void replace(Prompt *prompt, size_t start, size_t end, const char *with, size_t length)
-{
-    Buffer text = {0};
-    buffer_add(&text, prompt->text.at, start);
-    buffer_add(&text, with, length);
-    buffer_add_text(&text, buffer_text(&prompt->text) + end);
-    list_free(&prompt->text);
-    prompt->text = text;
-    prompt->cursor = start + length;
-}
-
-static void set_text(Prompt *prompt, const char *text)
-{
-    replace(prompt, 0, prompt->text.count, text, strlen(text));
-}
+enum { KEPT_LINES = 500, LONGEST_KEPT = 2000, MOST_CHOICE_ROWS = 6 };
 
 void prompt_open(Prompt *prompt, const char *text)
 {
     prompt->open = true;
     prompt->recalled = prompt->history.count;
-    set_text(prompt, text);
+    editor_set(&prompt->line, text);
 }
 
-/* The start of the character before or after the cursor. */
-static size_t beside(const Prompt *prompt, int direction)
+static void fill_in(Prompt *prompt, const char *word, size_t length)
 {
-    size_t at = prompt->cursor;
-    while (direction < 0 ? at > 0 : at < prompt->text.count) {
-        at += (size_t)direction;
-        if ((prompt->text.at[at] & 0xc0) != 0x80)
-            break;
-    }
-    return at;
+    editor_replace(&prompt->line, prompt->completion.start, prompt->line.cursor, word, length);
 }
 
-static size_t word_start(const Prompt *prompt)
+/* The first Tab adds what all choices share, and further ones go through them. */
+static void complete(Prompt *prompt, Ui *ui, int direction)
 {
-    size_t at = prompt->cursor;
-    while (at && (isalnum((unsigned char)prompt->text.at[at - 1]) || prompt->text.at[at - 1] == '_'))
-        at--;
-    return at;
-}
-
-/* What all candidates so far have in common. */
-typedef struct {
-    const char *typed, *first;
-    size_t typed_length, shared, count;
-} Completion;
-
-static void offer(Completion *completion, const char *candidate)
-{
-    if (strncmp(candidate, completion->typed, completion->typed_length) != 0)
+    Texts *words = &prompt->completion.words;
+    if (words->count) {
+        int count = (int)words->count;
+        prompt->chosen = (MAX(prompt->chosen, direction < 0 ? 0 : -1) + direction + count) % count;
+        fill_in(prompt, words->at[prompt->chosen], strlen(words->at[prompt->chosen]));
         return;
-    if (!completion->count++) {
-        completion->first = candidate;
-        completion->shared = strlen(candidate);
     }
-    while (strncmp(candidate, completion->first, completion->shared) != 0)
-        completion->shared--;
-}
-
-static void complete(Prompt *prompt, const Scene *scene)
-{
-    Completion completion = {.typed = buffer_text(&prompt->text), .typed_length = prompt->cursor};
-    for (const Topic *topic = command_topics; topic->title; topic++)
-        for (const Command *command = topic->commands; command->name; command++)
-            offer(&completion, command->name);
-    bool is_command = completion.count;
-    size_t start = is_command ? 0 : word_start(prompt);
-    if (!is_command) {
-        completion =
-            (Completion){.typed = buffer_text(&prompt->text) + start, .typed_length = prompt->cursor - start};
-        EACH (row, &scene->variables)
-            if (!row->depth)
-                offer(&completion, row->name);
-    }
-    if (completion.count)
-        replace(prompt, start, prompt->cursor, completion.first, completion.shared);
-    if (is_command && completion.count == 1)
-        replace(prompt, prompt->cursor, prompt->cursor, " ", 1);
+    char *typed = formatted("%.*s", (int)prompt->line.cursor, buffer_text(&prompt->line.text));
+    prompt->completion = completion_of(ui, typed);
+    prompt->chosen = -1;
+    free(typed);
+    if (!words->count)
+        return;
+    size_t shared = strlen(words->at[0]);
+    EACH (word, words)
+        while (strncmp(*word, words->at[0], shared) != 0)
+            shared--;
+    fill_in(prompt, words->at[0], shared - text_unfinished(words->at[0], shared));
+    if (words->count == 1)
+        texts_free(words);
 }
 
 static void recall(Prompt *prompt, int direction)
 {
-    if (direction < 0 ? !prompt->recalled : prompt->recalled == prompt->history.count)
+    size_t count = prompt->history.count;
+    if (direction < 0 ? !prompt->recalled : prompt->recalled == count)
         return;
+    if (prompt->recalled == count) {
+        free(prompt->unfinished);
+        prompt->unfinished = formatted("%s", buffer_text(&prompt->line.text));
+    }
     prompt->recalled += (size_t)direction;
-    set_text(prompt, prompt->recalled < prompt->history.count ? prompt->history.at[prompt->recalled] : "");
+    editor_set(&prompt->line, prompt->recalled < count ? prompt->history.at[prompt->recalled] : prompt->unfinished);
 }
 
 /* An empty line repeats a step, as in gdb. */
 static const char *enter(Prompt *prompt)
 {
-    const char *last = prompt->history.count ? prompt->history.at[prompt->history.count - 1] : "",
-               *line = buffer_text(&prompt->text);
-    prompt->open = false;
-    if (!command_is_blank(line))
-        return strcmp(line, last) == 0 ? last : *list_push(&prompt->history, formatted("%s", line));
+    Texts *history = &prompt->history;
+    const char *line = buffer_text(&prompt->line.text), *latest = prompt->latest;
     Error ignored;
-    const Command *command = command_find(&last, &ignored);
-    return command && command->repeats ? command->name : NULL;
+    prompt->open = false;
+    if (command_is_blank(line)) {
+        const Command *command = latest ? command_find(&latest, &ignored) : NULL;
+        return command && command->repeats ? command->name : NULL;
+    }
+    if (!history->count || strcmp(line, history->at[history->count - 1]) != 0)
+        list_push(history, formatted("%s", line));
+    return prompt->latest = history->at[history->count - 1];
 }
 
-static void delete_word(Prompt *prompt)
+const char *prompt_press(Prompt *prompt, Ui *ui, int32_t key)
 {
-    size_t end = prompt->cursor;
-    while (prompt->cursor && word_start(prompt) == prompt->cursor)
-        prompt->cursor--;
-    replace(prompt, word_start(prompt), end, "", 0);
-}
-
-const char *prompt_press(Prompt *prompt, const Scene *scene, int32_t key)
-{
-    uint8_t encoded[4];
+    if (key != '\t' && key != PRESS_BACK_TAB)
+        texts_free(&prompt->completion.words);
     switch (key) {
     case PRESS_ENTER: return enter(prompt);
     case PRESS_ESCAPE:
     case CONTROL('C'):
     case CONTROL('G'): prompt->open = false; break;
-    case '\t': complete(prompt, scene); break;
+    case '\t': complete(prompt, ui, 1); break;
+    case PRESS_BACK_TAB: complete(prompt, ui, -1); break;
     case PRESS_UP:
     case CONTROL('P'): recall(prompt, -1); break;
     case PRESS_DOWN:
     case CONTROL('N'): recall(prompt, 1); break;
-    case PRESS_LEFT:
-    case CONTROL('B'): prompt->cursor = beside(prompt, -1); break;
-    case PRESS_RIGHT:
-    case CONTROL('F'): prompt->cursor = beside(prompt, 1); break;
-    case PRESS_HOME:
-    case CONTROL('A'): prompt->cursor = 0; break;
-    case PRESS_END:
-    case CONTROL('E'): prompt->cursor = prompt->text.count; break;
-    case PRESS_BACKSPACE:
-        prompt->open = prompt->text.count;
-        replace(prompt, beside(prompt, -1), prompt->cursor, "", 0);
-        break;
-    case PRESS_DELETE:
-    case CONTROL('D'): replace(prompt, prompt->cursor, beside(prompt, 1), "", 0); break;
-    case CONTROL('U'): replace(prompt, 0, prompt->cursor, "", 0); break;
-    case CONTROL('K'): buffer_cut(&prompt->text, prompt->cursor); break;
-    case CONTROL('W'): delete_word(prompt); break;
     default:
-        if (key >= ' ' && key < KEYS_SPECIAL)
-            replace(prompt, prompt->cursor, prompt->cursor, (const char *)encoded,
-                    (size_t)utf8proc_encode_char(key, encoded));
+        prompt->open = key != PRESS_BACKSPACE || prompt->line.text.count;
+        editor_press(&prompt->line, key);
     }
     return NULL;
 }
 
-int prompt_draw(const Prompt *prompt, Canvas canvas)
+/* In columns, a page at a time. */
+static void draw_choices(const Prompt *prompt, Canvas above)
 {
-    char *before = formatted("%.*s", (int)prompt->cursor, buffer_text(&prompt->text));
-    int cursor = text_columns(before), hidden = MAX(cursor + 3 - canvas.width, 0);
-    free(before);
-    canvas_put(canvas, 0, 0, ':', INK_KEY);
-    canvas_text(canvas_part(canvas, (Box){1, 0, canvas.width - 1, 1}), -hidden, 0, INK_PLAIN,
-                buffer_text(&prompt->text));
-    return 1 + cursor - hidden;
+    const Texts *words = &prompt->completion.words;
+    int count = (int)words->count, widest = 0;
+    EACH (word, words)
+        widest = MAX(widest, text_columns(*word));
+    int width = MIN(widest + 2, above.width - 2), across = (above.width - 2) / width,
+        down = MIN((count + across - 1) / across, MOST_CHOICE_ROWS), page = across * down,
+        first = MAX(prompt->chosen, 0) / page * page;
+    Canvas inside = canvas_overlay(above, (Box){0, above.height - down - 2, above.width, down + 2});
+    for (int i = 0; i < page && first + i < count; i++)
+        canvas_fit(canvas_part(inside, (Box){i / down * width, i % down, width - 1, 1}), 1, 0,
+                   first + i == prompt->chosen ? INK_ACTIVE_TITLE : INK_PLAIN, words->at[first + i]);
+    canvas_print(above, 1, above.height - down - 2, INK_DIM, " %d choices: Tab goes through them ", count);
+}
+
+int prompt_draw(const Prompt *prompt, Canvas above, Canvas canvas)
+{
+    if (prompt->completion.words.count)
+        draw_choices(prompt, above);
+    return editor_draw(&prompt->line, canvas, ":");
+}
+
+static Texts read_history(const char *path)
+{
+    enum { LARGEST = 2 * KEPT_LINES * LONGEST_KEPT };
+    Reader contents;
+    if (!path || !map_file(path, &contents))
+        return (Texts){0};
+    Texts lines = text_lines(reader_of(contents.at, MIN(reader_left(&contents), LARGEST)));
+    unmap_file(contents);
+    return lines;
+}
+
+void prompt_load_history(Prompt *prompt)
+{
+    char *path = state_path("history");
+    prompt->history = read_history(path);
+    prompt->inherited = prompt->history.count;
+    free(path);
+}
+
+/* What is typed for the program may be a secret. */
+static bool is_kept(const char *line)
+{
+    Error ignored;
+    const char *rest = line;
+    const Command *command = command_find(&rest, &ignored);
+    return strlen(line) <= LONGEST_KEPT &&
+           !(command && (strcmp(command->name, "input") == 0 || strcmp(command->name, "set environment") == 0));
+}
+
+bool prompt_save_history(const Prompt *prompt, Error *error)
+{
+    if (prompt->history.count == prompt->inherited)
+        return true;
+    char *path = state_path("history");
+    Texts lines = read_history(path);
+    Buffer text = {0};
+    for (size_t i = prompt->inherited; i < prompt->history.count; i++)
+        if (is_kept(prompt->history.at[i]))
+            list_push(&lines, formatted("%s", prompt->history.at[i]));
+    for (size_t i = lines.count - MIN(lines.count, KEPT_LINES); i < lines.count; i++)
+        buffer_print(&text, "%s\n", lines.at[i]);
+    bool saved = !path || write_user_file(path, buffer_text(&text), error);
+    list_free(&text);
+    texts_free(&lines);
+    free(path);
+    return saved;
 }
 
 void prompt_free(Prompt *prompt)
 {
-    list_free(&prompt->text);
+    editor_free(&prompt->line);
     texts_free(&prompt->history);
+    texts_free(&prompt->completion.words);
+    free(prompt->unfinished);
 }

@@ -18,19 +18,25 @@ static uint64_t number_of(const char *option, const char *text, uint64_t most)
     usage_error(error.text);
 }
 
+const OptionRow record_options[] = {
+    {"-o", "FILE", 'o', "where to save every stop, with your source and data"},
+    {"--kernel", "NAME", 'k', "which kernel; else the first with line information"},
+    {"--blocks", "LIST", 'b', "such as 0,2-3,(1,1,0); else all of a grid of up to 1024 threads, or block 0"},
+    {"--stops", "N", 's', "at most N stops (5000)"},
+    {"--memory", "KB", 'm', "of global memory behind each pointer parameter (64)"},
+    {"-d", "DIR", 'd', "look for sources in DIR"},
+    {"--output", "FILE", 'o', NULL},
+    {"--help", "", 'h', NULL},
+    {"-h", "", 'h', NULL},
+    {0},
+};
+
 static RecordOptions parse(int count, char **arguments, Session *session)
 {
-    static const struct option known[] = {{"output", required_argument, NULL, 'o'},
-                                          {"kernel", required_argument, NULL, 'k'},
-                                          {"blocks", required_argument, NULL, 'b'},
-                                          {"stops", required_argument, NULL, 's'},
-                                          {"memory", required_argument, NULL, 'm'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
     RecordOptions options = {.most_stops = DEFAULT_RECORDED_STOPS,
                              .pointed_bytes = recording_allowance.pointed};
     Error error;
-    for (int option; (option = getopt_long(count, arguments, "+:o:d:h", known, NULL)) != -1;) {
+    for (int option; (option = option_next(count, arguments, record_options)) != -1;) {
         switch (option) {
         case 'o': options.path = optarg; break;
         case 'k': options.kernel = optarg; break;
@@ -38,11 +44,7 @@ static RecordOptions parse(int count, char **arguments, Session *session)
         case 'd': sources_add_folder(&session->sources, optarg); break;
         case 's': options.most_stops = number_of("--stops", optarg, 1000000); break;
         case 'm': options.pointed_bytes = number_of("--memory", optarg, 16 << 10) << 10; break;
-        case 'h': usage_help();
-        default:
-            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s",
-                       arguments[optind - 1]);
-            usage_error(error.text);
+        default: usage_help();
         }
     }
     Numbers blocks = {0};

@@ -2,15 +2,19 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <stdarg.h>
 
 #include "core/base/clock.h"
-#include "core/base/embedded.h"
 #include "core/base/text.h"
-#include "tui/actions.h"
-#include "tui/help.h"
+#include "core/commands/command.h"
+#include "tui/frame.h"
+#include "tui/input.h"
+#include "tui/keyboard.h"
 #include "tui/player.h"
 
-enum { SMALLEST_WIDTH = 50, SMALLEST_HEIGHT = 12, FRAME_MS = 15 };
+/* The least time between frames while the program floods its output or a key is held. Frames that a slow link
+ * could not carry would queue in it, and show late. */
+enum { FLOODED_FRAME_MS = 50, HELD_FRAME_MS = 66 };
 
 static Worker *signalled_worker;
 static volatile sig_atomic_t fatal_signal;
@@ -39,105 +43,80 @@ int screen_fatal_signal(void)
     return fatal_signal;
 }
 
+void screen_flash(Screen *screen, Ink ink, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(screen->flash, sizeof screen->flash, format, arguments);
+    va_end(arguments);
+    screen->flash_ink = ink;
+}
+
+void screen_visit(Screen *screen, Pane pane)
+{
+    screen->ui.active = pane;
+    screen->map_displaced = false;
+}
+
+void screen_interrupt(Screen *screen)
+{
+    screen->script_done = screen->script.count;
+    worker_interrupt(screen->ui.worker);
+}
+
+static void report(Screen *screen, Texts *complaints)
+{
+    if (complaints->count)
+        worker_say(screen->ui.worker, TONE_ECHO, "reading settings and keymaps");
+    EACH (complaint, complaints)
+        worker_say(screen->ui.worker, TONE_ERROR, *complaint);
+    screen->arrangement.tall_console |= complaints->count > 0;
+    texts_free(complaints);
+}
+
+static void apply_settings(Screen *screen)
+{
+    screen->ui.presenting = screen->settings.values[SETTING_PRESENT];
+    text_set_tab_columns((int)screen->settings.values[SETTING_TAB_WIDTH]);
+    terminal_configure(&screen->terminal, &screen->settings);
+}
+
+bool screen_adopt(Screen *screen, const Settings *settings, bool new_keys)
+{
+    Keymap keymap = {0};
+    Texts complaints = {0};
+    bool found = !new_keys || keymap_load(&keymap, settings, &complaints);
+    if (found && new_keys) {
+        keymap_free(&screen->keymap);
+        screen->keymap = keymap;
+    } else {
+        keymap_free(&keymap);
+    }
+    if (found) {
+        screen->settings = *settings;
+        apply_settings(screen);
+    }
+    report(screen, &complaints);
+    return found;
+}
+
 static void draw(Screen *screen)
 {
-    Canvas canvas = terminal_canvas(&screen->terminal),
-           bottom = canvas_part(canvas, (Box){0, canvas.height - 1, canvas.width, 1});
-    Box middle = {0, 1, canvas.width, canvas.height - 2};
-    Ui *ui = &screen->ui;
-    int cursor = -1;
-    screen->layout = (Layout){0};
-    if (canvas.width < SMALLEST_WIDTH || canvas.height < SMALLEST_HEIGHT) {
-        canvas_paragraph(canvas, 0, INK_PLAIN,
-                         "The window is too small: make it 80x24, or at least 50x12. q quits.");
-    } else {
-        draw_top_line(ui, canvas_part(canvas, (Box){0, 0, canvas.width, 1}));
-        if (screen->showing_help) {
-            draw_help(screen, canvas_part(canvas, middle));
-        } else {
-            screen->layout = layout_for(ui, middle, screen->tall_console);
-            if (!screen->layout.boxes[ui->active].width)
-                ui->active = PANE_BLOCK;
-            if (!screen->layout.boxes[PANE_VARIABLES].width)
-                ui->sight.variables = 0;
-            draw_panes(ui, &screen->layout, canvas);
-            worker_look(ui->worker, ui->sight);
-        }
-        if (screen->prompt.open)
-            cursor = prompt_draw(&screen->prompt, bottom);
-        else
-            draw_key_hints(screen, bottom);
-    }
+    Canvas canvas = terminal_canvas(&screen->terminal);
+    int cursor = draw_frame(screen, canvas);
     /* A slow link must not hold up the program's output. */
-    pthread_mutex_unlock(&ui->worker->lock);
+    pthread_mutex_unlock(&screen->ui.worker->lock);
     terminal_show(&screen->terminal, canvas, cursor);
-    pthread_mutex_lock(&ui->worker->lock);
+    pthread_mutex_lock(&screen->ui.worker->lock);
 }
 
-static void submit_line(Screen *screen, const char *line)
-{
-    Worker *worker = screen->ui.worker;
-    const char *rest = line;
-    /* The session may be busy waiting for a program that is waiting for this. */
-    if (take_word(&rest, "input") && launch_type(&worker->session->launch, rest, strlen(rest)) &&
-        launch_type(&worker->session->launch, "\n", 1))
-        return;
-    if ((take_word(&rest, "quit") || take_word(&rest, "q")) && !*rest)
-        screen->leaving = true;
-    worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = (char *)line});
-    screen->ui.ports[PANE_CONSOLE].top = 0;
-    screen->tall_console = true;
-}
-
-static void on_mouse(Screen *screen, Press press)
-{
-    enum { WHEEL_ROWS = 3 };
-    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
-        Box inside = box_inside(screen->layout.boxes[pane]);
-        if (!box_holds(inside, press.x, press.y))
-            continue;
-        if (press.key == PRESS_CLICK) {
-            screen->ui.active = pane;
-            if (views[pane]->click)
-                views[pane]->click(&screen->ui, press.x - inside.x, press.y - inside.y);
-            return;
-        }
-        for (int i = 0; i < (pane == PANE_GRID || pane == PANE_BLOCK || pane == PANE_STACK ? 1 : WHEEL_ROWS);
-             i++)
-            views[pane]->move(&screen->ui, press.key == PRESS_WHEEL_UP ? GO_UP : GO_DOWN);
-    }
-}
-
-static void on_press(Screen *screen, Press press)
-{
-    if (press.key == PRESS_NOTHING)
-        return;
-    const char *action = keymap_action(&screen->keymap, screen->ui.active, press.key);
-    screen->ui.player.playing &= action_keeps_playing(action);
-    if (screen->showing_help) {
-        help_press(screen, press.key);
-    } else if (press.key == PRESS_CLICK || press.key == PRESS_WHEEL_UP || press.key == PRESS_WHEEL_DOWN) {
-        on_mouse(screen, press);
-    } else if (screen->prompt.open) {
-        if (press.key == CONTROL('C') && *screen->ui.worker->progress)
-            worker_interrupt(screen->ui.worker);
-        const char *line = prompt_press(&screen->prompt, screen->ui.scene, press.key);
-        if (line)
-            submit_line(screen, skip_space(line));
-    } else {
-        screen->tall_console &= press.key == ':' || screen->ui.active == PANE_CONSOLE;
-        if (action)
-            action_run(screen, action);
-    }
-}
-
-/* A table or a memory pane takes the keyboard when it is asked for, unless that was from the variables. */
+/* A table, memory or findings take the keyboard when it is asked for, unless that was from the variables. */
 static void meet_panel(Ui *ui, const Scene *scene)
 {
     Pane pane = panel_pane(scene);
     if (pane == PANE_MEMORY)
         ui->ports[pane].top = ui->ports[pane].left = 0;
-    if ((pane == PANE_TABLE || pane == PANE_MEMORY) && (ui->active != PANE_VARIABLES || ui->maximized))
+    if ((pane == PANE_TABLE || pane == PANE_MEMORY || pane == PANE_FINDINGS) && (ui->active != PANE_VARIABLES || ui->maximized))
         ui->active = pane;
 }
 
@@ -166,72 +145,152 @@ static void take_scene(Ui *ui)
     }
 }
 
-/* Waits for a key or for news. A flood of news is shown at a steady rate. */
-static bool await_change(Screen *screen, int64_t drawn_at, bool flooded, int timeout)
+/* Waits for a key, for news, or until the timeout. False when the terminal has gone. */
+static bool await_change(Screen *screen, bool wants_news, int timeout)
 {
     Worker *worker = screen->ui.worker;
     struct pollfd sources[] = {{screen->ui.scene ? screen->terminal.descriptor : -1, POLLIN, 0},
                                {worker->news.ends[0], POLLIN, 0}};
     pthread_mutex_unlock(&worker->lock);
-    if (!flooded || poll(sources, 1, (int)MAX(drawn_at + FRAME_MS - clock_ms(), 0)) == 0)
-        poll(sources, COUNT(sources), timeout);
+    poll(sources, wants_news ? 2 : 1, timeout);
     bell_silence(&worker->news);
     pthread_mutex_lock(&worker->lock);
     return !(sources[0].revents & (POLLHUP | POLLERR | POLLNVAL));
+}
+
+/* The screen's own commands wait for those before them, and for the scene that they leave. */
+static void follow_script(Screen *screen)
+{
+    Worker *worker = screen->ui.worker;
+    while (screen->script_done < screen->script.count) {
+        char *line = screen->script.at[screen->script_done];
+        bool for_screen = line && input_is_for_screen(line);
+        if (for_screen && (!screen->ui.scene || worker->busy || worker->fresh))
+            return;
+        screen->script_done++;
+        if (for_screen) {
+            draw_frame(screen, terminal_canvas(&screen->terminal));
+            input_line(screen, line);
+        } else if (!line) {
+            worker_submit(worker, (Job){.kind = JOB_CALL, .call = {remembered_restore, &screen->remembered}});
+        } else {
+            worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = line});
+        }
+    }
+}
+
+/* Some keys that come together each need the layout that the one before them left. */
+static void read_keys(Screen *screen)
+{
+    bool stale = true;
+    for (Press press; !screen->leaving && keyboard_read(&press);) {
+        if (stale)
+            draw_frame(screen, terminal_canvas(&screen->terminal));
+        input_press(screen, press);
+        stale = !screen->prompt.open && !screen->picker.kind;
+    }
 }
 
 static void loop(Screen *screen)
 {
     Worker *worker = screen->ui.worker;
     int64_t drawn_at = 0;
-    int timeout = -1;
+    int timeout = -1, pause = 0;
     pthread_mutex_lock(&worker->lock);
-    while (await_change(screen, drawn_at,
-                        *worker->progress && !worker->fresh && !strcmp(worker->progress, "running"),
-                        timeout) &&
-           !fatal_signal && !worker->finished) {
+    while (await_change(screen, pause <= 0, timeout) && !fatal_signal && !worker->finished) {
+        bool flooded = !worker->fresh && strcmp(worker->progress, "running") == 0;
+        int64_t latest_key = screen->repeat.latest;
         take_scene(&screen->ui);
         if (!screen->ui.scene)
             continue;
-        if (!drawn_at)
-            draw(screen); /* keys need the panes' sizes */
-        for (Press press; !screen->leaving && terminal_read(&press);)
-            on_press(screen, press);
+        follow_script(screen);
+        read_keys(screen);
         if (screen->leaving)
             break;
         timeout = player_tick(&screen->ui);
-        draw(screen);
-        drawn_at = clock_ms();
+        pause = input_is_held(screen) ? HELD_FRAME_MS : flooded && latest_key == screen->repeat.latest ? FLOODED_FRAME_MS : 0;
+        pause = (int)MAX(drawn_at + pause - clock_ms(), 0);
+        if (pause) {
+            timeout = pause;
+        } else {
+            draw(screen);
+            drawn_at = clock_ms();
+        }
     }
     pthread_mutex_unlock(&worker->lock);
 }
 
+static bool sets_things_to_remember(const char *line)
+{
+    Error ignored;
+    const Command *command = command_find(&line, &ignored);
+    return command && (strstr(command->name, "break") || strcmp(command->name, "display") == 0 || starts_with(command->name, "catch"));
+}
+
+/* What was remembered comes first, unless the commands set their own, whose numbers they may count on. */
+static void begin_script(Screen *screen, const Options *options, const Texts *commands)
+{
+    Worker *worker = screen->ui.worker;
+    bool for_session = false, sets_own = false;
+    EACH (command, commands) {
+        for_session |= !input_is_for_screen(*command);
+        sets_own |= sets_things_to_remember(*command);
+    }
+    if (screen->settings.values[SETTING_REMEMBER]) {
+        prompt_load_history(&screen->prompt);
+        screen->remembered = remembered_for(worker->session, options->operands[0]);
+        worker->after_command = (Call){remembered_save, &screen->remembered};
+    }
+    if (!sets_own)
+        list_push(&screen->script, NULL);
+    follow_script(screen);
+    if (!for_session && !worker->session->target->started)
+        worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = "start", .quiet = true, .vital = true});
+    EACH (command, commands)
+        list_push(&screen->script, *command);
+    if (sets_own)
+        list_push(&screen->script, NULL);
+    follow_script(screen);
+    screen->arrangement.tall_console |= for_session;
+}
+
+static void screen_free(Screen *screen)
+{
+    scene_free(screen->ui.scene);
+    list_free(&screen->ui.open_before);
+    list_free(&screen->script);
+    keymap_free(&screen->keymap);
+    prompt_free(&screen->prompt);
+    editor_free(&screen->picker.query);
+    remembered_free(&screen->remembered);
+}
+
 bool screen_run(Worker *worker, const Options *options, const Texts *commands, Error *error)
 {
-    (void)options;
-    Screen screen = {.ui = {.worker = worker, .active = PANE_BLOCK}, .tall_console = commands->count > 0};
+    Screen screen = {.ui = {.worker = worker, .active = PANE_BLOCK}};
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     signalled_worker = worker;
     for (size_t i = 0; i < COUNT(signals); i++)
         sigaction(signals[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
-    if (!keymap_load(&screen.keymap, embedded_file("default"), "keymaps/default", error) ||
-        !terminal_open(&screen.terminal, error)) {
-        keymap_free(&screen.keymap);
+    if (!terminal_open(&screen.terminal, error))
         return false;
-    }
     sigaction(SIGWINCH, &(struct sigaction){.sa_handler = on_resize}, &curses_resize);
-    EACH (command, commands)
-        worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = *command});
-    if (!commands->count && !worker->session->target->started)
-        worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = "start", .quiet = true, .vital = true});
+    Texts complaints = {0};
+    screen.settings = options_settings(options, &complaints);
+    keymap_load(&screen.keymap, &screen.settings, &complaints);
+    apply_settings(&screen);
+    if (complaints.count)
+        screen_flash(&screen, INK_ERROR, "%s", complaints.at[0]);
+    report(&screen, &complaints);
+    begin_script(&screen, options, commands);
     worker_start(worker);
     loop(&screen);
     sigaction(SIGWINCH, &curses_resize, NULL);
     terminal_close(&screen.terminal);
     worker_stop(worker);
-    scene_free(screen.ui.scene);
-    list_free(&screen.ui.in_comment);
-    keymap_free(&screen.keymap);
-    prompt_free(&screen.prompt);
+    Error why;
+    if (screen.settings.values[SETTING_REMEMBER] && !prompt_save_history(&screen.prompt, &why))
+        complain(why.text);
+    screen_free(&screen);
     return !worker->fatal || fail(error, "%s", worker->fatal);
 }

@@ -10,6 +10,9 @@
 
 #include "tui/theme.h"
 
+/* ncurses asks for clicks. These add dragging, and the form of report that has room for a wide screen. */
+static const char FINE_MOUSE_ON[] = "\033[?1002h\033[?1006h", MOUSE_OFF[] = "\033[?1006l\033[?1002l\033[?1000l";
+
 /* All that a signal handler needs to put the terminal back after a crash. */
 static struct {
     struct termios modes;
@@ -33,7 +36,7 @@ static const char *capability(const char *name)
 static void prepare_rescue(void)
 {
     snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s%s",
-             *capability("kmous") ? "\033[?1006l\033[?1000l" : "", capability("sgr0"), capability("cnorm"),
+             *capability("kmous") ? MOUSE_OFF : "", capability("sgr0"), capability("cnorm"),
              capability("rmkx"), capability("rmcup"));
     const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
     for (size_t i = 0; i < COUNT(crashes); i++)
@@ -54,7 +57,6 @@ bool terminal_open(Terminal *terminal, Error *error)
     if (!terminal->input || tcgetattr(STDOUT_FILENO, &rescue.modes) != 0)
         return fail(error, "the screen needs a terminal: use --batch with -ex COMMAND to run without one");
     setlocale(LC_CTYPE, "");
-    terminal->unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     terminal->descriptor = fileno(terminal->input);
     terminal->screen = newterm(NULL, stdout, terminal->input);
     if (!terminal->screen || !tigetstr("cup")) {
@@ -73,53 +75,39 @@ bool terminal_open(Terminal *terminal, Error *error)
     keypad(stdscr, true);
     nodelay(stdscr, true);
     set_escdelay(50);
-    mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-    theme_start();
     return true;
+}
+
+static void send_to_mouse(const Terminal *terminal, const char *sequence)
+{
+    if (terminal->mouse) {
+        fputs(sequence, stdout);
+        fflush(stdout);
+    }
+}
+
+void terminal_configure(Terminal *terminal, const Settings *settings)
+{
+    Characters characters = settings->values[SETTING_CHARACTERS];
+    bool mouse = settings->values[SETTING_MOUSE] && *capability("kmous");
+    if (characters == CHARACTERS_UNICODE && strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
+        setlocale(LC_CTYPE, "C.UTF-8");
+    terminal->unicode = characters != CHARACTERS_ASCII && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    if (mouse != terminal->mouse) {
+        send_to_mouse(terminal, MOUSE_OFF);
+        mousemask(mouse ? BUTTON1_PRESSED : 0, NULL);
+        keyok(KEY_MOUSE, false); /* it merges and reorders reports that come together, so keyboard.c reads them */
+        terminal->mouse = mouse;
+        send_to_mouse(terminal, FINE_MOUSE_ON);
+    }
+    theme_start(settings_theme(settings), settings->values[SETTING_COLOURS]);
 }
 
 void terminal_close(Terminal *terminal)
 {
+    send_to_mouse(terminal, MOUSE_OFF);
     endwin();
     free(terminal->cells);
-}
-
-static Press read_mouse(void)
-{
-    MEVENT event;
-    if (getmouse(&event) != OK)
-        return (Press){.key = PRESS_NOTHING};
-    int32_t key = event.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
-                  : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
-                  : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
-                                                   : PRESS_NOTHING;
-    return (Press){key, event.x, event.y};
-}
-
-static int32_t translate(int code)
-{
-    static const int32_t keys[][2] = {
-        {KEY_UP, PRESS_UP},       {KEY_DOWN, PRESS_DOWN},     {KEY_LEFT, PRESS_LEFT},
-        {KEY_RIGHT, PRESS_RIGHT}, {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
-        {KEY_HOME, PRESS_HOME},   {KEY_END, PRESS_END},       {KEY_BTAB, PRESS_BACK_TAB},
-        {KEY_DC, PRESS_DELETE},   {KEY_ENTER, PRESS_ENTER},   {KEY_BACKSPACE, PRESS_BACKSPACE},
-    };
-    for (size_t i = 0; i < COUNT(keys); i++)
-        if (keys[i][0] == code)
-            return keys[i][1];
-    return code >= KEY_F(1) && code <= KEY_F(12) ? PRESS_F1 + code - KEY_F(1) : PRESS_NOTHING;
-}
-
-bool terminal_read(Press *press)
-{
-    wint_t code;
-    int kind = get_wch(&code);
-    if (kind == KEY_CODE_YES)
-        *press = code == KEY_MOUSE ? read_mouse() : (Press){.key = translate((int)code)};
-    else if (kind == OK)
-        *press = (Press){.key = code == '\n' ? PRESS_ENTER : code == '\b' ? PRESS_BACKSPACE : (int32_t)code};
-    return kind != ERR;
 }
 
 Canvas terminal_canvas(Terminal *terminal)
@@ -132,10 +120,10 @@ Canvas terminal_canvas(Terminal *terminal)
 
 static wchar_t plain_ascii(int32_t character)
 {
-    static const wchar_t fancy[] = L"─│┌┐└┘├┤┬┴┼▸▾●○◌█▓·…←↑↓→▁▂▃▄▅▆▇◆×≈≠";
+    static const wchar_t fancy[] = L"─│┌┐└┘├┤┬┴┼▸▾●○◌█▓·…←↑↓→▁▂▃▄▅▆▇◆×≈≠▒░";
     const wchar_t *found = wcschr(fancy, (wchar_t)character);
     return character < 0x80 ? (wchar_t)character
-           : found          ? L"-|+++++++++>v*oo@#.~<^v>_.:-=+#*x~!"[found - fancy]
+           : found          ? L"-|+++++++++>v*oo@#.~<^v>_.:-=+#*x~!%:"[found - fancy]
                             : L'?';
 }
 
@@ -151,6 +139,8 @@ static void show_cell(const Terminal *terminal, const Cell *cell, int columns, i
     cchar_t wide;
     setcchar(&wide, text, look.attributes, look.pair, NULL);
     mvadd_wch(y, x, &wide);
+    if (columns == 2 && text[0] == L'?')
+        add_wch(&wide);
 }
 
 void terminal_show(const Terminal *terminal, Canvas canvas, int cursor_x)
@@ -173,7 +163,9 @@ void terminal_repaint(void)
     clearok(curscr, true);
 }
 
-void terminal_suspend(void)
+void terminal_suspend(const Terminal *terminal)
 {
+    send_to_mouse(terminal, MOUSE_OFF);
     raise(SIGTSTP); /* ncurses restores the terminal on the way out, and repaints on the way back */
+    send_to_mouse(terminal, FINE_MOUSE_ON);
 }

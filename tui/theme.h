@@ -1,14 +1,14 @@
-/* How each ink looks, with 256 colours, 8, or none. */
+/* How each ink looks in each theme, with 256 colours, 16, 8 or none. */
 #pragma once
 
 #include <curses.h>
 
-#include "views/canvas.h"
+#include "tui/settings.h"
 
 typedef struct {
     attr_t attributes;
     short pair;
 } Look;
 
-void theme_start(void);
+void theme_start(Theme theme, ColourDepth depth);
 Look theme_look(Ink ink, Shade shade);

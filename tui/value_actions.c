@@ -1,4 +1,7 @@
-#include "tui/value_actions.h"
+/* What keys do with the selected variable. Where none is selected, they ask for an expression. */
+#include "tui/actions.h"
+
+typedef enum { VALUE_COLOUR, VALUE_TABULATE, VALUE_MEMORY, VALUE_EDIT, VALUE_REMOVE } ValueAction;
 
 /* The cursor rests on a built-in until the user has moved it, which is no choice. */
 static const VariableRow *selected_row(const Ui *ui)
@@ -38,12 +41,13 @@ static void remove_selected(Ui *ui, const VariableRow *row)
         ui_command(ui, "undisplay %u", row->display);
 }
 
-void act_on_value(Screen *screen, int action)
+static void act_on_value(Screen *screen, const Action *action, const char *arguments)
 {
+    (void)arguments;
     Ui *ui = &screen->ui;
     const VariableRow *row = selected_row(ui);
     bool has_table = ui->scene->panels.which == PANEL_TABLE;
-    switch ((ValueAction)action) {
+    switch ((ValueAction)action->variant) {
     case VALUE_COLOUR: colour(screen, row); break;
     case VALUE_EDIT: edit(screen, row); break;
     case VALUE_REMOVE: remove_selected(ui, row); break;
@@ -60,3 +64,18 @@ void act_on_value(Screen *screen, int action)
             prompt_open(&screen->prompt, "memory ");
     }
 }
+
+const Action value_actions[] = {
+    {"prompt-print", "", "type an expression to print", act_by_prompt, 0, "print"},
+    {"colour-value", "", "colour the map by the selected variable, or by line", act_on_value, VALUE_COLOUR, NULL},
+    {"prompt-colour", "", "colour it by any expression", act_by_prompt, 0, "colour"},
+    {"tabulate", "", "show a value in a table of threads, or add it", act_on_value, VALUE_TABULATE, NULL},
+    {"prompt-which", "", "mark the threads where a condition is true", act_by_prompt, 0, "which"},
+    {"prompt-display", "", "add an expression to the variables", act_by_prompt, 0, "display"},
+    {"show-memory", "", "show what a pointer or an array holds", act_on_value, VALUE_MEMORY, NULL},
+    {"prompt-access", "", "show an access's bank conflicts and sectors", act_by_prompt, 0, "access"},
+    {"prompt-export", "", "write the table as CSV", act_by_prompt, 0, "table export"},
+    {"edit-value", "", "set the selected variable", act_on_value, VALUE_EDIT, NULL},
+    {"remove-value", "", "remove the selected display or column", act_on_value, VALUE_REMOVE, NULL},
+    {0},
+};

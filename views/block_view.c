@@ -5,7 +5,7 @@
 #include "views/heat.h"
 #include "views/view.h"
 
-enum { LABEL_COLUMNS = 4, RULER_ROWS = 1, STATE_ROWS = 2 };
+enum { LABEL_COLUMNS = 4, RULER_ROWS = 1, LEGEND_COLUMNS = 26, ROOMY_FROM = 64 };
 
 /* A tile's rows are threadIdx.y, and its planes in z lie one below another. */
 typedef struct {
@@ -19,7 +19,7 @@ static Shape shape_of(const Ui *ui, int width)
     if (!grid)
         return (Shape){WARP_LANES, 0, 1, WARP_LANES};
     int across = ui->as_tile ? (int)grid->threads.x : WARP_LANES, room = MAX(width - LABEL_COLUMNS, 1);
-    int cell = room >= 2 * across ? 2 : 1;
+    int cell = CLAMP(room / across, 1, ui->presenting ? 5 : 2);
     return (Shape){across, ((int)dim3_volume(grid->threads) + across - 1) / across, cell,
                    MIN(across, room / cell)};
 }
@@ -39,25 +39,41 @@ static int line_count(const Scene *scene)
     return lines;
 }
 
+static int state_rows(const Ui *ui, int width)
+{
+    return ui->presenting && width >= ROOMY_FROM ? 1 : 2;
+}
+
+/* How many lines' entries stand side by side. */
+static int legend_across(const Scene *scene, int width)
+{
+    int widest = LEGEND_COLUMNS;
+    EACH (mark, &scene->marks)
+        widest = MAX(widest, mark->in_block ? text_columns(mark->label) + LEGEND_COLUMNS - 9 : 0);
+    return MAX(width / widest, 1);
+}
+
 static int legend_rows(const Scene *scene, int width)
 {
     const Colouring *colouring = &scene->colouring;
     int rows = colouring->column
                    ? draw_swatch_legend((Canvas){.width = width}, 0, colouring->column, &colouring->spread)
-                   : line_count(scene);
+                   : (line_count(scene) + legend_across(scene, width) - 1) / legend_across(scene, width);
     return rows + (scene->marked.text != NULL);
 }
 
 static int rows(const Ui *ui, int width)
 {
-    return RULER_ROWS + shape_of(ui, width).down + STATE_ROWS + legend_rows(ui->scene, width);
+    if (!ui->scene->grid)
+        return 1 + canvas_paragraph((Canvas){.width = width - 2}, 1, INK_PLAIN, ui->scene->advice);
+    return RULER_ROWS + shape_of(ui, width).down + state_rows(ui, width) + legend_rows(ui->scene, width);
 }
 
 /* The map keeps two thirds of a pane that is too short for everything. */
 static int map_rows(const Ui *ui)
 {
     const Viewport *port = &ui->ports[PANE_BLOCK];
-    int room = port->height - RULER_ROWS, below = STATE_ROWS + legend_rows(ui->scene, port->width);
+    int room = port->height - RULER_ROWS, below = state_rows(ui, port->width) + legend_rows(ui->scene, port->width);
     return CLAMP(MAX(room - below, room * 2 / 3), 1, shape_of(ui, port->width).down);
 }
 
@@ -105,12 +121,12 @@ static void draw_row(const Ui *ui, Canvas canvas, int y, Shape shape, int row)
         Swatch swatch = is_cursor ? (Swatch){U'█', INK_PLAIN} : swatch_at(ui->scene, id);
         for (int i = 0; i < shape.cell; i++)
             canvas_put(canvas, LABEL_COLUMNS + (column - first) * shape.cell + i, y,
-                       i && !is_cursor ? ' ' : swatch.character, swatch.ink);
+                       i != (shape.cell - 1) / 2 && !is_cursor ? ' ' : swatch.character, swatch.ink);
     }
 }
 
 /* The cursor hides its own cell, so this says what the cell would. */
-static int draw_state(const Scene *scene, Canvas canvas, int y)
+static int draw_state(const Scene *scene, Canvas canvas, int y, int rows)
 {
     const Sample *sample =
         scene->colouring.column ? column_sample(scene->colouring.column, scene->focus) : NULL;
@@ -127,7 +143,7 @@ static int draw_state(const Scene *scene, Canvas canvas, int y)
     else
         buffer_print(&text, " is at %s", scene->marks.at[scene->lane_marks[scene->focus.thread]].label);
     if (sample)
-        canvas = canvas_part(canvas, (Box){0, 0, canvas.width, y + STATE_ROWS});
+        canvas = canvas_part(canvas, (Box){0, 0, canvas.width, y + rows});
     int end = canvas_paragraph(canvas, y, scene->alive ? INK_PLAIN : INK_BOLD, buffer_text(&text));
     list_free(&text);
     return MIN(end, canvas.height);
@@ -135,18 +151,21 @@ static int draw_state(const Scene *scene, Canvas canvas, int y)
 
 static void draw_line_legend(const Scene *scene, Canvas canvas, int y)
 {
-    int left = line_count(scene);
+    int left = line_count(scene), across = legend_across(scene, canvas.width), column = 0;
     EACH (mark, &scene->marks) {
+        int x = column * MIN(canvas.width / across, 2 * LEGEND_COLUMNS);
         if (!mark->in_block)
             continue;
-        if (y == canvas.height - 1 && left > 1) {
-            canvas_print(canvas, 0, y, INK_DIM, "and %d more lines", left);
+        if (y == canvas.height - 1 && column == across - 1 && left > 1) {
+            canvas_print(canvas, x, y, INK_DIM, "and %d more lines", left);
             break;
         }
-        canvas_put(canvas, 0, y, mark->letter, mark_ink(mark, true));
-        canvas_print(canvas, 2, y++, INK_PLAIN, "%-10s %4u thread%s", mark->label, mark->in_block,
+        canvas_put(canvas, x, y, mark->letter, mark_ink(mark, true));
+        canvas_print(canvas, x + 2, y, INK_PLAIN, "%-10s %4u thread%s", mark->label, mark->in_block,
                      plural(mark->in_block));
         left--;
+        column = (column + 1) % across;
+        y += !column;
     }
 }
 
@@ -168,9 +187,12 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
 {
     const Scene *scene = ui->scene;
     Viewport *port = &ui->ports[PANE_BLOCK];
-    buffer_add_text(title, "block");
-    if (!scene->grid)
+    buffer_add_text(title, scene->grid ? "block" : "no kernel is stopped");
+    if (!scene->grid) {
+        canvas_paragraph(canvas_part(canvas, (Box){1, 1, canvas.width - 2, canvas.height}), 0, INK_PLAIN,
+                         *ui->worker->progress ? "" : scene->advice);
         return;
+    }
     Shape shape = shape_of(ui, canvas.width);
     int shown = map_rows(ui), y = RULER_ROWS, first = first_column(ui, shape);
     port->top = scroll_to(port->top, (int)ui->cursor.thread / shape.across, shown, shape.down, 1);
@@ -186,9 +208,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                      first + column);
     for (int row = 0; row < shown; row++)
         draw_row(ui, canvas, y++, shape, port->top + row);
-    int after_state = draw_state(scene, canvas, y);
+    int state = state_rows(ui, canvas.width), after_state = draw_state(scene, canvas, y, state);
     draw_legend(scene, canvas,
-                MAX(after_state, MIN(y + STATE_ROWS, canvas.height - legend_rows(scene, canvas.width))));
+                MAX(after_state, MIN(y + state, canvas.height - legend_rows(scene, canvas.width))));
 }
 
 static void focus_on(Ui *ui, int thread)

@@ -6,7 +6,12 @@
 
 #include "core/base/text.h"
 
-enum { TAB_COLUMNS = 4 };
+static int tab_columns = 4;
+
+void text_set_tab_columns(int columns)
+{
+    tab_columns = columns;
+}
 
 Canvas canvas_part(Canvas canvas, Box box)
 {
@@ -48,19 +53,21 @@ static int32_t next_printable(const char **at, const char *end)
 
 static int columns_of(int32_t character, int column)
 {
-    return character == '\t' ? TAB_COLUMNS - column % TAB_COLUMNS : utf8proc_charwidth(character);
+    return character == '\t' ? tab_columns - column % tab_columns : utf8proc_charwidth(character);
 }
 
 static int draw(Canvas canvas, int left, int y, Ink ink, const uint8_t *inks, const char *text, size_t size)
 {
     int x = left;
+    Cell *base = NULL; /* that a combining mark would belong to */
     for (const char *at = text, *end = text + size; at < end && x <= canvas.width;) {
         Ink this_ink = inks ? inks[at - text] : ink;
         int32_t character = next_printable(&at, end);
         int columns = columns_of(character, x - left);
         bool whole = character != '\t' && x >= 0 && x + columns <= canvas.width;
-        if (!columns && cell_at(canvas, x - 1, y))
-            cell_at(canvas, x - 1, y)->accent = character;
+        if (!columns && base)
+            base->accent = character;
+        base = columns && whole ? cell_at(canvas, x, y) : NULL;
         for (int i = 0; i < columns; i++)
             canvas_put(canvas, x++, y, !whole ? ' ' : i ? 0 : character, this_ink);
     }
@@ -161,6 +168,13 @@ void canvas_border(Canvas canvas, Box box)
         add_edges(canvas, box.x, y, edges);
         add_edges(canvas, right, y, edges);
     }
+}
+
+Canvas canvas_overlay(Canvas canvas, Box box)
+{
+    canvas_fill(canvas_part(canvas, box), INK_PLAIN);
+    canvas_border(canvas, box);
+    return canvas_part(canvas, (Box){box.x + 1, box.y + 1, box.width - 2, box.height - 2});
 }
 
 bool box_holds(Box box, int x, int y)

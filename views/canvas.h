@@ -28,6 +28,8 @@ typedef enum {
     INK_COMMENT,
     INK_BREAKPOINT,
     INK_SPREAD,
+    INK_MATCH, /* of a search */
+    INK_CAPTION,
     INK_ALARM,                               /* NaN or Inf in a map */
     INK_FOUND,                               /* a thread that `which` has marked */
     INK_MARK,                                /* a line's colour as the background */
@@ -70,7 +72,11 @@ int canvas_paragraph(Canvas canvas, int y, Ink ink, const char *text);
 void canvas_shade_row(Canvas canvas, int y, Shade shade);
 /* Joins up with the borders that it touches. */
 void canvas_border(Canvas canvas, Box box);
+/* Clears the box and gives it a border. Returns its inside. */
+Canvas canvas_overlay(Canvas canvas, Box box);
 
+/* For all text from now on; 4 at first. */
+void text_set_tab_columns(int columns);
 int text_columns(const char *text);
 /* How many bytes of the text go on a row of this width, breaking at a space if there is one. */
 size_t text_wrap(const char *text, int width);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
+#include "views/heat.h"
 #include "views/view.h"
 
 enum { MOST_ROWS = 8, LEGEND_ROWS = 1 };
@@ -94,31 +95,59 @@ static int rows(const Ui *ui, int width)
     return (int)MIN(sheet_of(ui, width, MOST_ROWS + LEGEND_ROWS).rows, MOST_ROWS) + LEGEND_ROWS;
 }
 
+/* After the states of absent blocks come resident ones, by how many of their warps are split. */
+enum { SYMBOL_WHOLE = BLOCK_RESIDENT, SYMBOL_SOME_SPLIT = BLOCK_NOT_RECORDED + 1, SYMBOL_MOST_SPLIT };
+
 static const struct {
     int32_t character;
+    Ink ink;
     const char *meaning;
 } symbols[] = {
-    [BLOCK_RESIDENT] = {U'▓', "several lines"},  [BLOCK_FINISHED] = {U'-', "finished"},
-    [BLOCK_NOT_STARTED] = {U'·', "not started"}, [BLOCK_AWAY] = {U'?', "finished or not started"},
-    [BLOCK_NOT_RECORDED] = {U'?', "not kept"},
+    [SYMBOL_WHOLE] = {U'░', INK_NAME, "several lines"},
+    [BLOCK_FINISHED] = {U'-', INK_DIM, "finished"},
+    [BLOCK_NOT_STARTED] = {U'·', INK_DIM, "not started"},
+    [BLOCK_AWAY] = {U'?', INK_DIM, "finished or not started"},
+    [BLOCK_NOT_RECORDED] = {U'?', INK_DIM, "not kept"},
+    [SYMBOL_SOME_SPLIT] = {U'▒', INK_NUMBER, "some warps split"},
+    [SYMBOL_MOST_SPLIT] = {U'▓', INK_CHANGED, "most warps split"},
 };
 
-/* For each visible cell: 0 if no block is resident, else 1 + its mark, or NO_MARK. Sets `found` where one
- * has a marked thread. */
-static uint32_t *bin_blocks(const Scene *scene, const Sheet *sheet, Spot corner, bool *found)
+/* The resident blocks of one cell. */
+typedef struct {
+    bool resident, found;
+    uint32_t mark;
+    uint64_t warps, split_warps;
+} Bin;
+
+static Bin *bin_blocks(const Scene *scene, const Sheet *sheet, Spot corner)
 {
-    uint32_t *cells = allocate((size_t)sheet->visible_columns * (size_t)sheet->visible_rows, sizeof *cells);
+    Bin *bins = allocate((size_t)sheet->visible_columns * (size_t)sheet->visible_rows, sizeof *bins);
     EACH (block, &scene->blocks) {
         Spot spot = spot_of(sheet, block->index);
         uint64_t column = spot.column - corner.column, row = spot.row - corner.row;
         if (column >= (uint64_t)sheet->visible_columns || row >= (uint64_t)sheet->visible_rows)
             continue;
-        uint32_t *cell = &cells[row * (uint64_t)sheet->visible_columns + column],
-                 own = block->mark == NO_MARK ? NO_MARK : block->mark + 1;
-        *cell = !*cell || *cell == own ? own : NO_MARK;
-        found[cell - cells] |= block->marked;
+        Bin *bin = &bins[row * (uint64_t)sheet->visible_columns + column];
+        *bin = (Bin){true, bin->found || block->marked,
+                     !bin->resident || bin->mark == block->mark ? block->mark : NO_MARK,
+                     bin->warps + block->warps, bin->split_warps + block->split_warps};
     }
-    return cells;
+    return bins;
+}
+
+/* Adds its symbol, if it has one, to those `used`. */
+static Swatch swatch_for(const Scene *scene, const Bin *bin, uint64_t block, unsigned *used)
+{
+    if (bin->found)
+        return (Swatch){U'◆', INK_FOUND};
+    if (bin->resident && bin->mark != NO_MARK && !bin->split_warps)
+        return (Swatch){scene->marks.at[bin->mark].letter, mark_ink(&scene->marks.at[bin->mark], true)};
+    unsigned symbol = !bin->resident                     ? snapshot_absent_block(scene->snapshot, scene->grid, block)
+                      : !bin->split_warps                ? SYMBOL_WHOLE
+                      : 2 * bin->split_warps > bin->warps ? SYMBOL_MOST_SPLIT
+                                                         : SYMBOL_SOME_SPLIT;
+    *used |= 1u << symbol;
+    return (Swatch){symbols[symbol].character, symbols[symbol].ink};
 }
 
 static void draw_title(const Scene *scene, const Sheet *sheet, Buffer *title)
@@ -131,17 +160,21 @@ static void draw_title(const Scene *scene, const Sheet *sheet, Buffer *title)
         buffer_print(title, ", %" PRIu64 " a cell", sheet->scale_x * sheet->scale_y);
 }
 
+/* The most telling symbols come first, and those that do not fit are left to the help. */
 static void draw_legend(const Scene *scene, const Sheet *sheet, Canvas canvas, unsigned used)
 {
+    static const unsigned order[] = {SYMBOL_MOST_SPLIT, SYMBOL_SOME_SPLIT, SYMBOL_WHOLE,      BLOCK_FINISHED,
+                                     BLOCK_NOT_STARTED, BLOCK_AWAY,        BLOCK_NOT_RECORDED};
     int x = 0, y = canvas.height - 1;
     if (canvas.height <= LEGEND_ROWS)
         return;
-    if (scene->blocks.count < sheet->blocks && used < 1u << BLOCK_AWAY && __builtin_popcount(used) < 2)
+    if (scene->blocks.count < sheet->blocks && !(used >> BLOCK_AWAY) && __builtin_popcount(used) < 2)
         x = canvas_print(canvas, x, y, INK_DIM, "%zu resident  ", scene->blocks.count);
-    for (size_t state = 0; state < COUNT(symbols); state++) {
-        if (used >> state & 1) {
-            canvas_put(canvas, x, y, symbols[state].character, INK_DIM);
-            x = canvas_print(canvas, x + 2, y, INK_DIM, "%s", symbols[state].meaning) + 2;
+    for (size_t i = 0; i < COUNT(order); i++) {
+        const char *meaning = symbols[order[i]].meaning;
+        if (used >> order[i] & 1 && (!x || x + 2 + text_columns(meaning) <= canvas.width)) {
+            canvas_put(canvas, x, y, symbols[order[i]].character, symbols[order[i]].ink);
+            x = canvas_fit(canvas, x + 2, y, INK_DIM, meaning) + 2;
         }
     }
 }
@@ -154,8 +187,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         return;
     Sheet sheet = sheet_of(ui, canvas.width, canvas.height);
     Spot corner = corner_of(ui, &sheet), cursor = spot_of(&sheet, ui->cursor.block);
-    bool *found = allocate((size_t)sheet.visible_columns * (size_t)sheet.visible_rows, sizeof *found);
-    uint32_t *cells = bin_blocks(scene, &sheet, corner, found);
+    Bin *bins = bin_blocks(scene, &sheet, corner);
     unsigned used = 0;
     for (int i = 0; i < sheet.visible_rows * sheet.visible_columns; i++) {
         int column = i % sheet.visible_columns, y = i / sheet.visible_columns,
@@ -164,16 +196,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         uint64_t block = first_block(&sheet, spot);
         if (block >= sheet.blocks)
             continue;
-        BlockState state =
-            cells[i] ? BLOCK_RESIDENT : snapshot_absent_block(scene->snapshot, scene->grid, block);
-        const Mark *mark = cells[i] && cells[i] != NO_MARK ? &scene->marks.at[cells[i] - 1] : NULL;
-        used |= mark ? 0 : 1u << state;
-        canvas_put(canvas, x, y, mark ? mark->letter : symbols[state].character,
-                   mark       ? mark_ink(mark, true)
-                   : cells[i] ? INK_NAME
-                              : INK_DIM);
-        if (found[i])
-            canvas_put(canvas, x, y, U'◆', INK_FOUND);
+        Swatch swatch = swatch_for(scene, &bins[i], block, &used);
+        canvas_put(canvas, x, y, swatch.character, swatch.ink);
         if (spot.column != cursor.column || spot.row != cursor.row)
             continue;
         if (sheet.cell_width == 1) {
@@ -183,8 +207,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
             canvas_put(canvas, x + 1, y, ']', INK_BOLD);
         }
     }
-    free(cells);
-    free(found);
+    free(bins);
     draw_title(scene, &sheet, title);
     draw_legend(scene, &sheet, canvas, used);
 }

@@ -3,9 +3,12 @@
 
 #include "core/base/text.h"
 #include "views/highlight.h"
-#include "views/view.h"
+#include "views/search.h"
 
-static int line_count(const Ui *ui)
+/* A bare `list` goes on from so many lines past the one asked for. */
+enum { LISTED_AHEAD = 5 };
+
+int source_line_count(const Ui *ui)
 {
     return ui->scene->source ? (int)ui->scene->source->lines.count : 0;
 }
@@ -20,35 +23,52 @@ static int digits(uint64_t number)
     return snprintf(NULL, 0, "%" PRIu64, number);
 }
 
+void source_show_row(Ui *ui, int row)
+{
+    Viewport *port = &ui->ports[PANE_SOURCE];
+    port->cursor = row;
+    port->left = 0;
+    if (row < port->top || row >= port->top + port->height)
+        port->top = row - port->height / 2;
+}
+
+void source_open(Ui *ui, Line line)
+{
+    if (ui->scene->source && ui->scene->source->path == line.file)
+        source_show_row(ui, (int)MIN(line.number, (uint32_t)source_line_count(ui)) - 1);
+    worker_submit(ui->worker, (Job){.kind = JOB_LIST, .line = {line.file, line.number + LISTED_AHEAD}});
+}
+
 /* The cursor goes wherever the focus or `list` goes, and is the user's in between. */
 static void follow(Ui *ui, int height)
 {
     const Scene *scene = ui->scene;
     Viewport *port = &ui->ports[PANE_SOURCE];
     Line wanted =
-        scene->listed.file ? (Line){scene->listed.file, MAX(scene->listed.number, 6) - 5} : scene->line;
+        scene->listed.file ? (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD} : scene->line;
     if (wanted.file && (!same_line(wanted, ui->followed) || scene->stops != ui->followed_stops)) {
-        port->cursor = (int)MIN(wanted.number, (uint32_t)line_count(ui)) - 1;
+        port->cursor = (int)MIN(wanted.number, (uint32_t)source_line_count(ui)) - 1;
         if (wanted.file != ui->followed.file || port->cursor < port->top ||
             port->cursor >= port->top + height)
             port->top = port->cursor - height / 2;
         ui->followed = wanted;
         ui->followed_stops = scene->stops;
     }
-    port->cursor = CLAMP(port->cursor, 0, line_count(ui) - 1);
-    port->top = scroll_to(port->top, port->cursor, height, line_count(ui), 3);
+    port->cursor = CLAMP(port->cursor, 0, source_line_count(ui) - 1);
+    port->top = scroll_to(port->top, port->cursor, height, source_line_count(ui), 3);
 }
 
-static void scan_comments(Ui *ui)
+static void scan_passages(Ui *ui)
 {
-    bool in_comment = false;
+    uint8_t open = 0;
     if (ui->coloured == ui->scene->source)
         return;
     ui->coloured = ui->scene->source;
-    ui->in_comment.count = 0;
+    ui->open_before.count = 0;
+    const Language *language = language_of(ui->coloured->path);
     EACH (line, &ui->coloured->lines) {
-        list_push(&ui->in_comment, in_comment);
-        in_comment = highlight(*line, in_comment, NULL);
+        list_push(&ui->open_before, open);
+        open = highlight(language, *line, open, NULL);
     }
 }
 
@@ -64,6 +84,11 @@ static const BreakpointRow *breakpoint_on(const Scene *scene, Line line)
 static int count_columns(const Scene *scene)
 {
     return scene->grid ? digits(MIN(dim3_volume(scene->grid->threads) * scene->blocks.count, 999999)) : 1;
+}
+
+int source_code_columns(const Ui *ui)
+{
+    return ui->ports[PANE_SOURCE].width - count_columns(ui->scene) - digits((uint64_t)source_line_count(ui)) - 5;
 }
 
 /* Returns where the code begins. */
@@ -88,7 +113,37 @@ static int draw_gutter(const Ui *ui, Canvas canvas, int y, Line line)
     if (is_focus)
         canvas_put(canvas, x + 1, y, U'▸', INK_BOLD);
     return canvas_print(canvas, x + 2, y, is_focus ? INK_BOLD : INK_DIM, "%*u ",
-                        digits((uint64_t)line_count(ui)), line.number);
+                        digits((uint64_t)source_line_count(ui)), line.number);
+}
+
+/* Only as much of a line is coloured as can show. */
+static void draw_code(const Ui *ui, Canvas canvas, int row)
+{
+    enum { BYTES_A_COLUMN = 8 };
+    int left = ui->ports[PANE_SOURCE].left;
+    const char *line = ui->scene->source->lines.at[row];
+    size_t length = strnlen(line, (size_t)(left + canvas.width + 1) * BYTES_A_COLUMN);
+    char *text = memcpy(allocate(length + 1, 1), line, length);
+    uint8_t *inks = allocate(length, 1);
+    highlight(language_of(ui->scene->source->path), text, ui->open_before.at[row], inks);
+    search_mark(ui, text, inks);
+    if (canvas_inked(canvas, -left, 0, inks, text) > canvas.width)
+        canvas_fit(canvas, canvas.width - 1, 0, INK_DIM, "  ");
+    free(inks);
+    free(text);
+}
+
+static void write_note(Ui *ui)
+{
+    const Scene *scene = ui->scene;
+    Viewport *port = &ui->ports[PANE_SOURCE];
+    if (scene->line.file == scene->source->path && scene->line.number > scene->source->lines.count)
+        snprintf(port->note, sizeof port->note, "no line %u here, so edited since the build",
+                 scene->line.number);
+    else if (port->left)
+        snprintf(port->note, sizeof port->note, "from column %d", port->left + 1);
+    else if (ui->active == PANE_SOURCE)
+        snprintf(port->note, sizeof port->note, "line %d of %d", port->cursor + 1, source_line_count(ui));
 }
 
 static void draw(Ui *ui, Canvas canvas, Buffer *title)
@@ -98,7 +153,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     const char *trouble = scene->no_source && !scene->listed.file ? scene->no_source
                           : !scene->source                        ? scene->advice
                                                                   : scene->source->missing;
-    buffer_add_text(title, scene->source && !scene->no_source ? base_name(scene->source->path) : "source");
+    if (!trouble && scene->source && !source_line_count(ui))
+        trouble = "this source file is empty: name the right folder with `directory DIR`";
+    buffer_add_text(title, scene->source && (!scene->no_source || scene->listed.file) ? base_name(scene->source->path) : "source");
     if (trouble || !scene->source) {
         if (scene->line.file)
             buffer_print(title, ":%u", scene->line.number);
@@ -107,26 +164,22 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         return;
     }
     follow(ui, canvas.height);
-    scan_comments(ui);
-    for (int y = 0, row = port->top; y < canvas.height && row < line_count(ui); y++, row++) {
-        const char *text = scene->source->lines.at[row];
+    scan_passages(ui);
+    write_note(ui);
+    for (int y = 0, row = port->top; y < canvas.height && row < source_line_count(ui); y++, row++) {
         int x = draw_gutter(ui, canvas, y, line_at(ui, row));
         Canvas code = canvas_part(canvas, (Box){x, y, canvas.width - x, 1});
-        uint8_t *inks = allocate(strlen(text), 1);
-        highlight(text, ui->in_comment.at[row], inks);
-        if (canvas_inked(code, -port->left, 0, inks, text) > code.width)
-            canvas_fit(code, code.width - 1, 0, INK_DIM, "  ");
-        free(inks);
+        draw_code(ui, code, row);
         if (same_line(line_at(ui, row), scene->line))
             canvas_shade_row(code, 0, SHADE_FOCUS_LINE);
-        else if (row == port->cursor && ui->active == PANE_SOURCE)
+        else if (row == port->cursor && (ui->active == PANE_SOURCE || ui->search.shown))
             canvas_shade_row(code, 0, SHADE_CURSOR);
     }
 }
 
 void source_toggle_breakpoint(Ui *ui)
 {
-    if (!line_count(ui))
+    if (!source_line_count(ui))
         return;
     Line line = line_at(ui, ui->ports[PANE_SOURCE].cursor);
     const BreakpointRow *breakpoint = breakpoint_on(ui->scene, line);
@@ -138,30 +191,40 @@ void source_toggle_breakpoint(Ui *ui)
 
 void source_run_to_cursor(Ui *ui)
 {
-    if (line_count(ui))
+    if (source_line_count(ui))
         ui_command(ui, "until \"%s\":%d", ui->scene->source->path, ui->ports[PANE_SOURCE].cursor + 1);
+}
+
+/* How far left the widest line in view can usefully go. */
+static int furthest_left(const Ui *ui)
+{
+    const Viewport *port = &ui->ports[PANE_SOURCE];
+    int widest = 0;
+    for (int row = MAX(port->top, 0); row < MIN(port->top + port->height, source_line_count(ui)); row++)
+        widest = MAX(widest, text_columns(ui->scene->source->lines.at[row]));
+    return widest - source_code_columns(ui);
 }
 
 static void move(Ui *ui, Motion motion)
 {
-    enum { SIDEWAYS = 8, FURTHEST = 4000 };
+    enum { SIDEWAYS = 8 };
     Viewport *port = &ui->ports[PANE_SOURCE];
     if (motion == GO_LEFT || motion == GO_RIGHT)
-        port->left = CLAMP(port->left + (motion == GO_LEFT ? -SIDEWAYS : SIDEWAYS), 0, FURTHEST);
+        port->left = CLAMP(port->left + (motion == GO_LEFT ? -SIDEWAYS : SIDEWAYS), 0, furthest_left(ui));
     else if (motion == GO_ENTER)
         source_run_to_cursor(ui);
     else
-        port->cursor = motion_row(motion, port->cursor, line_count(ui), port->height);
+        port->cursor = motion_row(motion, port->cursor, source_line_count(ui), port->height);
 }
 
 static void click(Ui *ui, int x, int y)
 {
     Viewport *port = &ui->ports[PANE_SOURCE];
-    if (port->top + y >= line_count(ui))
+    if (port->top + y >= source_line_count(ui))
         return;
     port->cursor = port->top + y;
     int first = 2 + count_columns(ui->scene);
-    if (x >= first && x < first + 2 + digits((uint64_t)line_count(ui)))
+    if (x >= first && x < first + 2 + digits((uint64_t)source_line_count(ui)))
         source_toggle_breakpoint(ui);
 }
 

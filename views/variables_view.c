@@ -48,7 +48,7 @@ static int draw_spread(const Spread *spread, Canvas canvas, int y, int room)
     return canvas.width - columns;
 }
 
-static void draw_row(const VariableRow *row, Canvas canvas, int y, int column)
+static void draw_row(const VariableRow *row, Canvas canvas, int y, int column, bool with_spread)
 {
     enum { LEAST_OF_AGGREGATE = 10 };
     int x = (int)row->depth * INDENT;
@@ -65,7 +65,7 @@ static void draw_row(const VariableRow *row, Canvas canvas, int y, int column)
     bool unset = row->undeclared && !row->expanded,
          may_cut = unset || row->absent || strpbrk(row->value, "{\"");
     int needed = may_cut ? MIN(text_columns(row->value), LEAST_OF_AGGREGATE) : text_columns(row->value);
-    if (row->spread)
+    if (row->spread && with_spread)
         canvas.width = draw_spread(row->spread, canvas, y, canvas.width - x - needed - unset);
     if (unset) {
         canvas_fit(canvas, x, y, INK_DIM, "not set yet");
@@ -119,7 +119,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                     : resting_top(ui, canvas.height);
     note_sight(ui, port);
     for (int row = port->top; y < canvas.height && row < row_count(ui); y++, row++) {
-        draw_row(&scene->variables.at[row], canvas, y, column);
+        draw_row(&scene->variables.at[row], canvas, y, column, !ui->presenting || canvas.width >= 30);
         if (row == cursor && ui->active == PANE_VARIABLES)
             canvas_shade_row(canvas, y, SHADE_CURSOR);
     }

@@ -7,7 +7,7 @@ const View *const views[PANE_COUNT] = {
     [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,       [PANE_CONSOLE] = &console_view,
     [PANE_TABLE] = &table_view,         [PANE_MEMORY] = &memory_view,     [PANE_ACCESS] = &access_view,
     [PANE_REGISTERS] = &registers_view, [PANE_TIMELINE] = &timeline_view, [PANE_OUTPUT] = &output_view,
-    [PANE_FINDINGS] = &findings_view,   [PANE_SASS] = &sass_view,
+    [PANE_FINDINGS] = &findings_view,   [PANE_SASS] = &sass_view, [PANE_RANKS] = &ranks_view,
 };
 
 void ui_focus(Ui *ui, ThreadId thread)
@@ -58,8 +58,21 @@ Pane panel_pane(const Scene *scene)
     return panes[scene->panels.which];
 }
 
+Pane pane_named(const char *name, size_t length)
+{
+    Pane pane = 0;
+    while (pane < PANE_COUNT &&
+           (strlen(views[pane]->name) != length || strncasecmp(views[pane]->name, name, length) != 0))
+        pane++;
+    return pane;
+}
+
 bool pane_is_open(const Ui *ui, Pane pane)
 {
+    if (pane == PANE_RANKS)
+        return ui->scene->ranks.count;
+    if (pane == PANE_GRID || pane == PANE_VARIABLES)
+        return ui->scene->grid;
     if (pane == PANE_TIMELINE)
         return views[pane]->rows(ui, ui->ports[pane].width) > 0;
     return pane < PANE_TABLE || pane > PANE_REGISTERS || pane == panel_pane(ui->scene);

@@ -6,6 +6,7 @@
 
 typedef enum {
     PANE_SOURCE,
+    PANE_RANKS,
     PANE_GRID,
     PANE_BLOCK,
     PANE_VARIABLES,
@@ -21,6 +22,10 @@ typedef enum {
     PANE_OUTPUT,
     PANE_COUNT
 } Pane;
+
+/* A set of them. */
+typedef uint32_t Panes;
+#define ONLY(pane) ((Panes)1 << (pane))
 
 /* What a key asks of the pane that has the keyboard. */
 typedef enum {
@@ -59,6 +64,7 @@ typedef struct {
     ThreadId cursor; /* the focus as the user has moved it, which the scene may be a moment behind */
     Pane active;
     bool maximized;
+    bool presenting; /* to an audience: fewer and larger things */
     Viewport ports[PANE_COUNT];
     unsigned zoom;
     bool as_tile; /* the block is laid out by threadIdx.x and .y */
@@ -66,8 +72,12 @@ typedef struct {
     Player player;
     Line followed; /* the line that the source pane last jumped to */
     uint64_t followed_stops;
-    const Source *coloured; /* whose lines `in_comment` describes */
-    LIST(bool) in_comment;
+    const Source *coloured;     /* whose lines `open_before` describes */
+    LIST(uint8_t) open_before; /* see highlight() */
+    struct {
+        char pattern[256];
+        bool shown;
+    } search;
 } Ui;
 
 typedef struct {
@@ -79,7 +89,7 @@ typedef struct {
     int (*rows)(const Ui *ui, int width);
 } View;
 
-extern const View source_view, grid_view, block_view, variables_view, stack_view, table_view, memory_view,
+extern const View source_view, ranks_view, grid_view, block_view, variables_view, stack_view, table_view, memory_view,
     access_view, findings_view, sass_view, registers_view, timeline_view, console_view, output_view;
 extern const View *const views[PANE_COUNT];
 
@@ -91,12 +101,21 @@ PRINTF(2) void ui_command(Ui *ui, const char *format, ...);
 int motion_row(Motion motion, int row, int rows, int page);
 /* PANE_COUNT when no panel is open. */
 Pane panel_pane(const Scene *scene);
+/* PANE_COUNT for no such name. */
+Pane pane_named(const char *name, size_t length);
 /* Some panes are there only at times. */
 bool pane_is_open(const Ui *ui, Pane pane);
 /* Says why the panel has nothing to show, if that is so. */
 bool draw_panel_trouble(const Ui *ui, Canvas canvas);
 Ink mark_ink(const Mark *mark, bool running);
 
+int source_line_count(const Ui *ui);
+/* Beside the gutter. */
+int source_code_columns(const Ui *ui);
+/* Puts the cursor there. */
+void source_show_row(Ui *ui, int row);
+/* Of any file. */
+void source_open(Ui *ui, Line line);
 void source_toggle_breakpoint(Ui *ui);
 void source_run_to_cursor(Ui *ui);
 /* Whether the block under the cursor may yet start, and running until it does. */

@@ -4,23 +4,32 @@
 #include <signal.h>
 
 #include "core/commands/command.h"
+#include "core/target/history/history.h"
 
-static void write_console(Worker *worker, Tone tone, const char *prefix, const char *text)
+void worker_say(Worker *worker, Tone tone, const char *text)
 {
     if (!*text)
         return;
-    pthread_mutex_lock(&worker->lock);
-    transcript_add(&worker->console, tone, prefix, strlen(prefix));
+    if (tone == TONE_ECHO)
+        transcript_add(&worker->console, tone, "> ", 2);
     transcript_add(&worker->console, tone, text, strlen(text));
     if (worker->console.open)
         transcript_add(&worker->console, tone, "\n", 1);
-    pthread_mutex_unlock(&worker->lock);
+    if (tone == TONE_ERROR)
+        snprintf(worker->complaint, sizeof worker->complaint, "%.*s", (int)strcspn(text, "\n"), text);
     bell_ring(&worker->news);
+}
+
+static void write_console(Worker *worker, Tone tone, const char *text)
+{
+    pthread_mutex_lock(&worker->lock);
+    worker_say(worker, tone, text);
+    pthread_mutex_unlock(&worker->lock);
 }
 
 static void on_notice(void *owner, const char *text)
 {
-    write_console(owner, TONE_PLAIN, "", text);
+    write_console(owner, TONE_PLAIN, text);
 }
 
 static void on_progress(void *owner, const char *what, uint64_t done, uint64_t total)
@@ -50,6 +59,7 @@ void worker_attach(Worker *worker, Session *session)
     *worker = (Worker){.session = session};
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->wanted, NULL);
+    pthread_cond_init(&worker->catalogued, NULL);
     bell_open(&worker->news);
     session->listener = (Listener){worker, on_notice, on_progress};
     session->inspection.on_screen = true;
@@ -61,21 +71,42 @@ static void run_command(Worker *worker, const Job *job)
 {
     Answer answer;
     if (!job->quiet)
-        write_console(worker, TONE_ECHO, "> ", job->text);
+        write_console(worker, TONE_ECHO, job->text);
     command_execute(worker->session, job->text, &answer);
     const char *reason = json_string_value(json_object_get(answer.json, "reason"));
     bool eventful = json_object_get(answer.json, "notes") || json_object_get(answer.json, "returned") ||
                     (reason && strcmp(reason, "step") != 0);
     if (!job->quiet || eventful)
-        write_console(worker, TONE_PLAIN, "", buffer_text(&answer.text));
+        write_console(worker, TONE_PLAIN, buffer_text(&answer.text));
     if (!answer.ok)
-        write_console(worker, TONE_ERROR, "", answer.error.text);
+        write_console(worker, TONE_ERROR, answer.error.text);
     pthread_mutex_lock(&worker->lock);
     if (!answer.ok && job->vital)
         worker->fatal = formatted("%s", answer.error.text);
     worker->finished = worker->session->quit || worker->fatal;
     pthread_mutex_unlock(&worker->lock);
     answer_free(&answer);
+    if (worker->after_command.run)
+        worker->after_command.run(worker->after_command.owner, worker->session);
+}
+
+static void advance(Worker *worker)
+{
+    const History *history = worker->session->target->history;
+    bool steps = !history || (history->back_end && !history_is_past(history));
+    run_command(worker, &(Job){.text = steps ? "next" : "timeline forward", .quiet = true});
+}
+
+static void renew_catalogue(Worker *worker)
+{
+    Catalogue catalogue = catalogue_make(worker->session);
+    pthread_mutex_lock(&worker->lock);
+    if (catalogue.count) { /* a program that has ended has no code, but may run again */
+        list_free(&worker->catalogue);
+        worker->catalogue = catalogue;
+    }
+    pthread_cond_signal(&worker->catalogued);
+    pthread_mutex_unlock(&worker->lock);
 }
 
 static void run_job(Worker *worker, const Job *job)
@@ -85,6 +116,14 @@ static void run_job(Worker *worker, const Job *job)
         run_command(worker, job);
     else if (job->kind == JOB_EXPAND)
         scene_toggle_expanded(&worker->maker, job->text);
+    else if (job->kind == JOB_ADVANCE)
+        advance(worker);
+    else if (job->kind == JOB_LIST)
+        session->listed = job->line;
+    else if (job->kind == JOB_CATALOGUE)
+        renew_catalogue(worker);
+    else if (job->kind == JOB_CALL)
+        job->call.run(job->call.owner, session);
     else if ((job->stops == session->stops || session->outcome.reason == STOP_STEP) &&
              snapshot_grid(session->target->snapshot, job->thread.device, job->thread.grid))
         session_focus(session, job->thread);
@@ -195,6 +234,18 @@ void worker_submit(Worker *worker, Job job)
     pthread_cond_signal(&worker->wanted);
 }
 
+static bool is_repeat(const Job *a, const Job *b)
+{
+    return a->quiet && !a->vital && a->kind == b->kind && (!a->text || strcmp(a->text, b->text) == 0);
+}
+
+void worker_drop_repeats(Worker *worker)
+{
+    Job *jobs = worker->jobs.at;
+    while (worker->jobs.count > 1 && is_repeat(&jobs[worker->jobs.count - 1], &jobs[worker->jobs.count - 2]))
+        free(jobs[--worker->jobs.count].text);
+}
+
 void worker_look(Worker *worker, Sight sight)
 {
     if (memcmp(&sight, &worker->sight, sizeof sight) == 0)
@@ -203,6 +254,16 @@ void worker_look(Worker *worker, Sight sight)
     worker->sight_changed = true;
     worker->called_away = true;
     pthread_cond_signal(&worker->wanted);
+}
+
+void worker_catalogue(Worker *worker)
+{
+    worker_submit(worker, (Job){.kind = JOB_CATALOGUE, .quiet = true});
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    if (!*worker->progress)
+        (void)pthread_cond_timedwait(&worker->catalogued, &worker->lock, &deadline); // NOLINT: early is harmless
 }
 
 void worker_interrupt(Worker *worker)
@@ -232,8 +293,10 @@ void worker_free(Worker *worker)
     transcript_free(&worker->console);
     transcript_free(&worker->output);
     list_free(&worker->jobs);
+    list_free(&worker->catalogue);
     free(worker->fatal);
     bell_close(&worker->news);
     pthread_mutex_destroy(&worker->lock);
     pthread_cond_destroy(&worker->wanted);
+    pthread_cond_destroy(&worker->catalogued);
 }

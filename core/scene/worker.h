@@ -3,10 +3,25 @@
 
 #include <pthread.h>
 
+#include "core/scene/catalogue.h"
 #include "core/scene/scene.h"
 #include "core/scene/transcript.h"
 
-typedef enum { JOB_COMMAND, JOB_FOCUS, JOB_EXPAND } JobKind;
+typedef enum {
+    JOB_COMMAND,
+    JOB_FOCUS,
+    JOB_EXPAND,
+    JOB_ADVANCE, /* along the timeline, or a step from a live run's present */
+    JOB_LIST,
+    JOB_CATALOGUE,
+    JOB_CALL
+} JobKind;
+
+/* Called on the worker's thread. */
+typedef struct {
+    void (*run)(void *owner, Session *session);
+    void *owner;
+} Call;
 
 typedef struct {
     JobKind kind;
@@ -15,13 +30,16 @@ typedef struct {
     bool vital; /* if it fails there is nothing to look at */
     ThreadId thread;
     uint64_t stops; /* of the scene that the thread was chosen in */
+    Line line;      /* to list from */
+    Call call;
 } Job;
 
 typedef struct {
     Session *session;
     SceneMaker maker;
+    Call after_command; /* may be left empty */
     pthread_t thread;
-    pthread_cond_t wanted;
+    pthread_cond_t wanted, catalogued;
     Bell news;
     atomic_bool called_away; /* from reading other threads for the screen */
 
@@ -32,7 +50,9 @@ typedef struct {
     Sight sight;
     bool sight_changed;
     Scene *fresh; /* for the screen to take */
+    Catalogue catalogue;
     Transcript console, output;
+    char complaint[256]; /* the latest error, until the screen clears it */
     char progress[96]; /* empty when nothing slow is under way */
     char *fatal;       /* why a vital job failed */
     bool finished;     /* the user has quit */
@@ -47,5 +67,11 @@ void worker_free(Worker *worker);
 
 /* The caller holds the lock. The job's text is copied. */
 void worker_submit(Worker *worker, Job job);
+/* Of the keys' commands at the end of the queue, drops those that are all the same. */
+void worker_drop_repeats(Worker *worker);
 void worker_look(Worker *worker, Sight sight);
+/* Asks for a new catalogue, and gives it a moment to come unless the session is busy with something slow. */
+void worker_catalogue(Worker *worker);
+/* Adds lines to the console. */
+void worker_say(Worker *worker, Tone tone, const char *text);
 void worker_interrupt(Worker *worker);

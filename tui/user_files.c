@@ -1,0 +1,104 @@
+#include "tui/user_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/text.h"
+#include "core/commands/command.h"
+
+enum { LARGEST_FILE = 1 << 20, MOST_COMPLAINTS = 20 };
+
+/* The specification has a relative path ignored, so nothing is read from the current folder. */
+static char *path_under(const char *variable, const char *usual, const char *name)
+{
+    const char *folder = getenv(variable), *home = getenv("HOME");
+    if (folder && *folder == '/')
+        return formatted("%s/warpsight/%s", folder, name);
+    return home && *home == '/' ? formatted("%s/%s/warpsight/%s", home, usual, name) : NULL;
+}
+
+char *config_path(const char *name)
+{
+    return path_under("XDG_CONFIG_HOME", ".config", name);
+}
+
+char *state_path(const char *name)
+{
+    return path_under("XDG_STATE_HOME", ".local/state", name);
+}
+
+/* A `#` with space on both sides, but for the one that `bind PANE #` names as its key. */
+static const char *find_comment(const char *line)
+{
+    const char *at = line;
+    int words = take_word(&at, "bind") || take_word(&at, "unbind") ? 2 : 0;
+    for (; *at; words--) {
+        if (words <= 0 && *at == '#' && (!at[1] || skip_space(at + 1) > at + 1))
+            return at;
+        while (*at && skip_space(at) == at)
+            at++;
+        at = skip_space(at);
+    }
+    return line + strlen(line);
+}
+
+void take_each_line(Reader contents, const char *name, LineTaker *take, void *owner, Texts *complaints)
+{
+    Texts lines = text_lines(contents);
+    size_t bad = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *start = skip_space(lines.at[i]), *comment = find_comment(start);
+        if (command_is_blank(start))
+            continue;
+        char *line = trimmed(start, (size_t)(comment - start));
+        Error why;
+        if (!take(owner, line, skip_space(comment + (*comment == '#')), &why) && bad++ < MOST_COMPLAINTS)
+            list_push(complaints, formatted("%s:%zu: %s", name, i + 1, why.text));
+        free(line);
+    }
+    if (bad > MOST_COMPLAINTS)
+        list_push(complaints, formatted("%s: %zu more bad lines", name, bad - MOST_COMPLAINTS));
+    texts_free(&lines);
+}
+
+bool take_user_file(const char *path, LineTaker *take, void *owner, Texts *complaints)
+{
+    Reader contents;
+    if (!path)
+        return false;
+    if (!map_file(path, &contents)) {
+        if (errno == ENOENT || errno == ENOTDIR)
+            return false;
+        list_push(complaints, formatted("cannot read %s: %s", path,
+                                        errno == ESPIPE ? "not a regular file" : strerror(errno)));
+        return true;
+    }
+    if (reader_left(&contents) > LARGEST_FILE)
+        list_push(complaints, formatted("%s is over %d MB, and was not read", path, LARGEST_FILE >> 20));
+    else
+        take_each_line(contents, path, take, owner, complaints);
+    unmap_file(contents);
+    return true;
+}
+
+bool write_user_file(const char *path, const char *text, Error *error)
+{
+    char *draft = formatted("%s.XXXXXX", path);
+    for (char *slash = draft; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(draft, S_IRWXU);
+    }
+    int descriptor = mkostemp(draft, O_CLOEXEC);
+    bool written = descriptor >= 0 && dprintf(descriptor, "%s", text) >= 0 && fsync(descriptor) == 0 &&
+                   rename(draft, path) == 0;
+    if (!written)
+        (void)fail(error, "cannot write %s: %s", path, strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    if (descriptor >= 0 && !written)
+        unlink(draft);
+    free(draft);
+    return written;
+}

@@ -1,0 +1,19 @@
+/* The user's own files, in the folders that the XDG specification names. */
+#pragma once
+
+#include "core/base/bytes.h"
+#include "core/base/error.h"
+
+/* Each returns a malloc'ed path, or NULL for a user with no home. */
+char *config_path(const char *name);
+char *state_path(const char *name);
+
+/* Calls back with each line that is neither blank nor a comment, less any comment at its end, which is passed
+ * apart. What it rejects is added to the complaints with the file's name and the line's number. */
+typedef bool LineTaker(void *owner, const char *line, const char *comment, Error *error);
+void take_each_line(Reader contents, const char *name, LineTaker *take, void *owner, Texts *complaints);
+/* False if there is no such file, which is no complaint. */
+bool take_user_file(const char *path, LineTaker *take, void *owner, Texts *complaints);
+
+/* All or nothing, readable by the user alone. Makes the folders on the way. */
+bool write_user_file(const char *path, const char *text, Error *error);
