@@ -94,7 +94,10 @@ warpsight = executable(
   tui_sources,
   dependencies: [views, dependency('ncursesw')],
   install: true,
+  install_rpath: '$ORIGIN/../lib/warpsight', # where the tarball has its libraries
 )
+
+subdir('packaging')
 
 if get_option('tests')
   subdir('tests')

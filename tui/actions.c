@@ -102,9 +102,14 @@ static const Action general_actions[] = {
 extern const Action source_actions[], value_actions[], pane_actions[], look_actions[];
 
 const ActionTopic action_topics[] = {
-    {"Moving about", moving_actions}, {"The timeline", timeline_actions}, {"The source pane", source_actions},
-    {"Variables", value_actions},     {"Panes", pane_actions},            {"Looks", look_actions},
-    {"General", general_actions},     {0},
+    {"Moving about", moving_actions},
+    {"The timeline", timeline_actions},
+    {"The source pane", source_actions},
+    {"Variables", value_actions},
+    {"Panes", pane_actions},
+    {"Looks", look_actions},
+    {"General", general_actions},
+    {0},
 };
 
 const Action *action_find(const char **line)

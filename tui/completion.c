@@ -59,7 +59,8 @@ static void add_paths(Texts *words, const char *typed, bool only_folders)
             continue;
         bool is_folder = fstatat(dirfd(listing), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
         if (is_folder || !only_folders)
-            list_push(words, formatted("%.*s%s%s", (int)(name - typed), typed, entry->d_name, is_folder ? "/" : ""));
+            list_push(words,
+                      formatted("%.*s%s%s", (int)(name - typed), typed, entry->d_name, is_folder ? "/" : ""));
     }
     if (listing)
         closedir(listing);
@@ -72,7 +73,8 @@ static void add_locations(Texts *words, Ui *ui, const char *typed)
     worker_catalogue(ui->worker);
     EACH (landmark, &ui->worker->catalogue) {
         const char *name = landmark->name;
-        while (name && !starts_with(name, typed) && strstr(name, "::") && strcspn(name, ":") < strcspn(name, "<"))
+        while (name && !starts_with(name, typed) && strstr(name, "::") &&
+               strcspn(name, ":") < strcspn(name, "<"))
             name = strstr(name, "::") + 2;
         list_push(words, name ? formatted("%s", name) : formatted("%s:", base_name(landmark->line.file)));
     }
@@ -124,7 +126,8 @@ static bool complete_name(Completion *completion, const char *typed, const char 
 {
     add_commands(&completion->words);
     add_actions(&completion->words, false);
-    if (narrow(completion, typed, start) && (completion->words.count > 1 || strcmp(*completion->words.at, start) != 0))
+    if (narrow(completion, typed, start) &&
+        (completion->words.count > 1 || strcmp(*completion->words.at, start) != 0))
         return true;
     texts_free(&completion->words);
     add_actions(&completion->words, true);
@@ -161,7 +164,8 @@ static void complete_argument(Completion *completion, Ui *ui, const char *typed,
     EACH (literal, &literals)
         list_push(words, formatted("%s ", *literal));
     texts_free(&literals);
-    if (narrow(completion, typed, word) || (!strstr(wanted, "EXPR") && !strstr(wanted, "ADDRESS") && !strchr(wanted, '=')))
+    if (narrow(completion, typed, word) ||
+        (!strstr(wanted, "EXPR") && !strstr(wanted, "ADDRESS") && !strchr(wanted, '=')))
         return;
     word = operand_start(arguments, end);
     add_variables(words, ui->scene, word);

@@ -1,4 +1,5 @@
-/* What may come next in a half-typed command. The tables' summaries of arguments say what kind of word that is. */
+/* What may come next in a half-typed command. The tables' summaries of arguments say what kind of word that
+ * is. */
 #pragma once
 
 #include "views/view.h"

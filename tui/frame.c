@@ -42,8 +42,8 @@ static void draw_caption(const Screen *screen, Canvas canvas)
     if (chord->first) {
         chord_spell(&key, *chord);
         canvas.width -= text_columns(buffer_text(&key)) + 2;
-        canvas_print((Canvas){canvas.cells, canvas.stride, canvas.stride, 1}, canvas.width, 0, INK_BAR_ALERT, " %s ",
-                     buffer_text(&key));
+        canvas_print((Canvas){canvas.cells, canvas.stride, canvas.stride, 1}, canvas.width, 0, INK_BAR_ALERT,
+                     " %s ", buffer_text(&key));
     }
     describe_moment(&caption, screen->ui.scene);
     canvas_fit(canvas, 1, 0, INK_CAPTION, buffer_text(&caption));

@@ -56,7 +56,8 @@ static Rows help_rows(const Keymap *keymap, Arena *arena)
         if (row == keys.at || strcmp(row->topic, row[-1].topic) != 0)
             add_heading(&rows, row->topic);
         add_entry(&rows,
-                  row->pane == PANE_COUNT ? row->keys : arena_format(arena, "%s (%s)", row->keys, views[row->pane]->name),
+                  row->pane == PANE_COUNT ? row->keys
+                                          : arena_format(arena, "%s (%s)", row->keys, views[row->pane]->name),
                   row->summary);
     }
     list_free(&keys);
@@ -64,7 +65,8 @@ static Rows help_rows(const Keymap *keymap, Arena *arena)
     for (const ActionTopic *topic = action_topics; topic->title; topic++)
         for (const Action *action = topic->actions; action->name; action++)
             if (*action->arguments)
-                add_entry(&rows, arena_format(arena, "%s %s", action->name, action->arguments), action->summary);
+                add_entry(&rows, arena_format(arena, "%s %s", action->name, action->arguments),
+                          action->summary);
     return rows;
 }
 
@@ -97,16 +99,20 @@ void draw_help(Screen *screen, Canvas canvas)
     Canvas inside = canvas_overlay(canvas, (Box){0, 0, canvas.width, canvas.height});
     int columns = MAX(inside.width / NARROWEST_COLUMN, 1), width = inside.width / columns, tallest = 0;
     for (int column = 0; column < columns; column++)
-        tallest = MAX(tallest, column_start(&rows, column + 1, columns) - column_start(&rows, column, columns));
+        tallest =
+            MAX(tallest, column_start(&rows, column + 1, columns) - column_start(&rows, column, columns));
     screen->help_top = CLAMP(screen->help_top, 0, tallest - inside.height);
     for (int column = 0; column < columns; column++) {
         int first = column_start(&rows, column, columns) + screen->help_top;
-        for (int row = first; row < MIN(column_start(&rows, column + 1, columns), first + inside.height); row++)
-            draw_row(&rows.at[row], row <= (int)COUNT(legend), canvas_part(inside, (Box){column * width, row - first, width, 1}));
+        for (int row = first; row < MIN(column_start(&rows, column + 1, columns), first + inside.height);
+             row++)
+            draw_row(&rows.at[row], row <= (int)COUNT(legend),
+                     canvas_part(inside, (Box){column * width, row - first, width, 1}));
     }
     canvas_text(canvas, 1, 0, INK_ACTIVE_TITLE, " help ");
     if (screen->help_top + inside.height < tallest)
-        canvas_print(canvas, 1, canvas.height - 1, INK_DIM, " %d more rows below ", tallest - screen->help_top - inside.height);
+        canvas_print(canvas, 1, canvas.height - 1, INK_DIM, " %d more rows below ",
+                     tallest - screen->help_top - inside.height);
     list_free(&rows);
     arena_free(&arena);
 }
@@ -114,11 +120,11 @@ void draw_help(Screen *screen, Canvas canvas)
 void help_press(Screen *screen, int32_t key)
 {
     enum { PAGE = 15, WHEEL = 3, FAR = 1 << 16 };
-    static const int32_t moves[][2] = {{PRESS_UP, -1},         {'k', -1},
-                                       {PRESS_DOWN, 1},        {'j', 1},
+    static const int32_t moves[][2] = {{PRESS_UP, -1},           {'k', -1},
+                                       {PRESS_DOWN, 1},          {'j', 1},
                                        {PRESS_WHEEL_UP, -WHEEL}, {PRESS_WHEEL_DOWN, WHEEL},
-                                       {PRESS_PAGE_UP, -PAGE}, {PRESS_PAGE_DOWN, PAGE},
-                                       {PRESS_HOME, -FAR},     {PRESS_END, FAR}};
+                                       {PRESS_PAGE_UP, -PAGE},   {PRESS_PAGE_DOWN, PAGE},
+                                       {PRESS_HOME, -FAR},       {PRESS_END, FAR}};
     screen->showing_help = false;
     for (size_t i = 0; i < COUNT(moves); i++) {
         if (moves[i][0] == key) {

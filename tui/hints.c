@@ -26,7 +26,7 @@ typedef enum {
     CONTINUES_BY_KEY,
 } Condition;
 
-enum { ESSENTIAL = 18 };
+enum { ESSENTIAL = 18, GAP = 2 };
 
 /* In the order shown. When they do not all fit, the least important go. */
 static const struct {
@@ -151,35 +151,45 @@ static bool holds(const Screen *screen, Condition condition)
     }
 }
 
-/* Returns the columns that they take, and sets `found` to the action in column `wanted`. */
-static int draw_from(const Screen *screen, Canvas canvas, int importance, int wanted, const char **found)
+typedef struct {
+    const char *keys[COUNT(hints)]; /* NULL for a hint that is left out */
+} Selection;
+
+static int columns_of(size_t hint, const char *key)
 {
-    const Ui *ui = &screen->ui;
-    int x = 1;
-    for (size_t i = 0; i < COUNT(hints); i++) {
-        const char *key =
-            hints[i].action ? keymap_key_name(&screen->keymap, ui->active, hints[i].action) : "←↑↓→";
-        if (!key || hints[i].importance < importance ||
-            (hints[i].pane != PANE_COUNT && hints[i].pane != ui->active) || !holds(screen, hints[i].when))
-            continue;
-        int start = x;
-        canvas_text(canvas, x, 0, INK_KEY, key);
-        x += text_columns(key) + 1;
-        canvas_text(canvas, x, 0, INK_PLAIN, hints[i].label);
-        x += text_columns(hints[i].label) + 2;
-        if (wanted >= start && wanted < x - 2)
-            *found = hints[i].action;
-    }
-    return x - 2;
+    return text_columns(key) + 1 + text_columns(hints[hint].label) + GAP;
 }
 
-/* Of the least important hint that there is room for. */
-static int threshold(const Screen *screen, int width)
+static Selection select_hints(const Screen *screen, int width)
 {
-    int importance = 0;
-    while (importance < ESSENTIAL && draw_from(screen, (Canvas){0}, importance, -1, NULL) > width)
-        importance++;
-    return importance;
+    Selection selection = {0};
+    Pane active = screen->ui.active;
+    int room = width - 1 + GAP;
+    for (int importance = ESSENTIAL; importance > 0; importance--) {
+        for (size_t i = 0; i < COUNT(hints); i++) {
+            if (hints[i].importance != importance ||
+                (hints[i].pane != PANE_COUNT && hints[i].pane != active) || !holds(screen, hints[i].when))
+                continue;
+            const char *key =
+                hints[i].action ? keymap_key_name(&screen->keymap, active, hints[i].action) : "←↑↓→";
+            if (key && columns_of(i, key) <= room) {
+                selection.keys[i] = key;
+                room -= columns_of(i, key);
+            }
+        }
+    }
+    return selection;
+}
+
+static void draw_selection(Selection selection, Canvas canvas)
+{
+    int x = 1;
+    for (size_t i = 0; i < COUNT(hints); i++) {
+        if (selection.keys[i]) {
+            x = canvas_text(canvas, x, 0, INK_KEY, selection.keys[i]);
+            x = canvas_text(canvas, x + 1, 0, INK_PLAIN, hints[i].label) + GAP;
+        }
+    }
 }
 
 static void draw_second_keys(const Screen *screen, Canvas canvas)
@@ -206,12 +216,14 @@ void draw_hints(const Screen *screen, Canvas canvas)
     else if (screen->first_key)
         draw_second_keys(screen, canvas);
     else
-        draw_from(screen, canvas, threshold(screen, canvas.width), -1, NULL);
+        draw_selection(select_hints(screen, canvas.width), canvas);
 }
 
 const char *hint_at(const Screen *screen, int width, int x)
 {
-    const char *found = NULL;
-    draw_from(screen, (Canvas){0}, threshold(screen, width), x, &found);
-    return found;
+    Selection selection = select_hints(screen, width);
+    for (size_t i = 0; i < COUNT(hints); i++)
+        if (selection.keys[i] && (x -= columns_of(i, selection.keys[i])) <= 0)
+            return hints[i].action;
+    return NULL;
 }

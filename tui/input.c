@@ -7,7 +7,8 @@
 #include "tui/hints.h"
 #include "views/search.h"
 
-/* A keyboard repeats about 30 times a second. Keys that are pasted, or typed during a stall, come all at once. */
+/* A keyboard repeats about 30 times a second. Keys that are pasted, or typed during a stall, come all at
+ * once. */
 enum { REPEAT_GAP_MS = 120, HELD_AFTER_MS = 250, HELD_AFTER_TIMES = 6 };
 
 static bool is_line_number(const char *line)
@@ -93,7 +94,8 @@ static void press_in_picker(Screen *screen, Press press)
         source_open(&screen->ui, choice.landmark.line);
         screen_visit(screen, PANE_SOURCE);
     } else {
-        screen_flash(screen, INK_ERROR, "no line information for %s: " REBUILD_FOR_LINES, choice.landmark.name);
+        screen_flash(screen, INK_ERROR, "no line information for %s: " REBUILD_FOR_LINES,
+                     choice.landmark.name);
     }
 }
 
@@ -131,7 +133,8 @@ static void click(Screen *screen, Press press)
 static void turn_wheel(Screen *screen, Press press)
 {
     enum { WHEEL_ROWS = 3 };
-    const Panes by_one = ONLY(PANE_RANKS) | ONLY(PANE_GRID) | ONLY(PANE_BLOCK) | ONLY(PANE_STACK) | ONLY(PANE_TIMELINE);
+    const Panes by_one =
+        ONLY(PANE_RANKS) | ONLY(PANE_GRID) | ONLY(PANE_BLOCK) | ONLY(PANE_STACK) | ONLY(PANE_TIMELINE);
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         if (box_holds(box_inside(screen->layout.boxes[pane]), press.x, press.y))
             for (int i = 0; i < (by_one & ONLY(pane) ? 1 : WHEEL_ROWS); i++)
@@ -184,7 +187,8 @@ void input_press(Screen *screen, Press press)
     }
     /* A terminal sends Alt and a key as it sends Escape and that key. */
     if (press.key & WITH_ALT && (press.key & ~WITH_ALT) < KEYS_SPECIAL &&
-        !(typing ? editor_knows(press.key) : keymap_find(&screen->keymap, screen->ui.active, (Chord){press.key, 0}) != NULL)) {
+        !(typing ? editor_knows(press.key)
+                 : keymap_find(&screen->keymap, screen->ui.active, (Chord){press.key, 0}) != NULL)) {
         input_press(screen, (Press){.key = PRESS_ESCAPE});
         input_press(screen, (Press){.key = press.key & ~WITH_ALT});
         return;
@@ -192,7 +196,8 @@ void input_press(Screen *screen, Press press)
     note_repeat(&screen->repeat, press.key);
     screen->flash[0] = screen->ui.worker->complaint[0] = '\0';
     screen->ui.player.playing &= !is_mouse(press.key);
-    if (press.key == CONTROL('C') && (screen->showing_help || screen->first_key || (typing && *screen->ui.worker->progress)))
+    if (press.key == CONTROL('C') &&
+        (screen->showing_help || screen->first_key || (typing && *screen->ui.worker->progress)))
         screen_interrupt(screen);
     if (screen->showing_help)
         help_press(screen, press.key);

@@ -31,7 +31,8 @@ static Press from_curses(int code)
     if (code >= KEY_F(1) && code <= KEY_F(12))
         return (Press){.key = PRESS_F1 + code - KEY_F(1)};
     char *sequence = keybound(code, 0);
-    Press press = sequence && strlen(sequence) > 2 ? key_from_sequence(sequence + 2) : (Press){.key = PRESS_NOTHING};
+    Press press =
+        sequence && strlen(sequence) > 2 ? key_from_sequence(sequence + 2) : (Press){.key = PRESS_NOTHING};
     free(sequence);
     return press;
 }
@@ -81,7 +82,7 @@ bool keyboard_read(Press *press)
     int code = getch();
     if (code == ERR)
         return false;
-    *press = code > UINT8_MAX        ? from_curses(code)
+    *press = code > UINT8_MAX       ? from_curses(code)
              : code == PRESS_ESCAPE ? read_escape()
              : code                 ? (Press){.key = read_character(code)}
                                     : (Press){.key = PRESS_NOTHING};

@@ -92,12 +92,14 @@ bool keymap_take(void *owner, const char *line, const char *comment, Error *erro
     if (pane != PANE_COUNT)
         line = skip_space(line + word_length(line));
     else if (!take_word(&line, "any"))
-        return fail(error, "no pane `%.*s`: write `any`, or a name such as `source`", (int)MIN(word_length(line), 60), line);
+        return fail(error, "no pane `%.*s`: write `any`, or a name such as `source`",
+                    (int)MIN(word_length(line), 60), line);
     Chord chord;
     if (!take_chord(&line, &chord, error))
         return false;
     if (binds != (*line != '\0'))
-        return fail(error, binds ? "say what the key does: `bind PANE KEY ACTION`" : "write `unbind PANE KEY`");
+        return fail(error,
+                    binds ? "say what the key does: `bind PANE KEY ACTION`" : "write `unbind PANE KEY`");
     if (binds && keymap->count >= MOST_BINDINGS)
         return fail(error, "more than %d keys are bound", MOST_BINDINGS);
     char *action = binds ? action_of(line, error) : NULL;
@@ -133,7 +135,8 @@ static bool add_users(Keymap *keymap, const char *name, Texts *complaints)
 
 bool keymap_load(Keymap *keymap, const Settings *settings, Texts *complaints)
 {
-    const char *layers[] = {"default", settings->keymap, settings->values[SETTING_PRESENT] ? "presenter" : NULL};
+    const char *layers[] = {"default", settings->keymap,
+                            settings->values[SETTING_PRESENT] ? "presenter" : NULL};
     bool found = false;
     for (const char *const *name = built_in_keymaps; *name; name++) {
         if (strcasecmp(*name, settings->keymap) == 0) {

@@ -11,27 +11,28 @@ enum { FUNCTION_KEYS = 12 };
 static const struct {
     const char *name;
     int32_t key;
-} names[] = {
-    {"Up", PRESS_UP},
-    {"Down", PRESS_DOWN},
-    {"Left", PRESS_LEFT},
-    {"Right", PRESS_RIGHT},
-    {"PageUp", PRESS_PAGE_UP},
-    {"PageDown", PRESS_PAGE_DOWN},
-    {"Home", PRESS_HOME},
-    {"End", PRESS_END},
-    {"Enter", PRESS_ENTER},
-    {"Tab", '\t'},
-    {"BackTab", PRESS_BACK_TAB},
-    {"Space", ' '},
-    {"Escape", PRESS_ESCAPE},
-    {"Backspace", PRESS_BACKSPACE},
-    {"Insert", PRESS_INSERT},
-    {"Delete", PRESS_DELETE},
-    {"PgUp", PRESS_PAGE_UP},
-    {"PgDn", PRESS_PAGE_DOWN},
-    {"Esc", PRESS_ESCAPE},
-    {"Return", PRESS_ENTER},
+} names[] =
+    {
+        {"Up", PRESS_UP},
+        {"Down", PRESS_DOWN},
+        {"Left", PRESS_LEFT},
+        {"Right", PRESS_RIGHT},
+        {"PageUp", PRESS_PAGE_UP},
+        {"PageDown", PRESS_PAGE_DOWN},
+        {"Home", PRESS_HOME},
+        {"End", PRESS_END},
+        {"Enter", PRESS_ENTER},
+        {"Tab", '\t'},
+        {"BackTab", PRESS_BACK_TAB},
+        {"Space", ' '},
+        {"Escape", PRESS_ESCAPE},
+        {"Backspace", PRESS_BACKSPACE},
+        {"Insert", PRESS_INSERT},
+        {"Delete", PRESS_DELETE},
+        {"PgUp", PRESS_PAGE_UP},
+        {"PgDn", PRESS_PAGE_DOWN},
+        {"Esc", PRESS_ESCAPE},
+        {"Return", PRESS_ENTER},
 },
   modifiers[] = {{"Ctrl", WITH_CONTROL}, {"Alt", WITH_ALT}, {"Shift", WITH_SHIFT}};
 
@@ -46,7 +47,8 @@ static int32_t bare_key_named(const char *name, size_t length)
         return character == 0xfffd ? 0 : character;
     char *after;
     long number = isdigit((unsigned char)*rest) ? strtol(rest, &after, 10) : 0;
-    bool is_function = toupper((unsigned char)*name) == 'F' && number >= 1 && number <= FUNCTION_KEYS && after == end;
+    bool is_function =
+        toupper((unsigned char)*name) == 'F' && number >= 1 && number <= FUNCTION_KEYS && after == end;
     return is_function ? PRESS_F1 + (int32_t)number - 1 : 0;
 }
 
@@ -113,8 +115,9 @@ Press key_from_mouse(int code, int x, int y, bool released)
 
 static int32_t key_by_number(int number)
 {
-    static const int32_t editing[] = {0,       PRESS_HOME, PRESS_INSERT, PRESS_DELETE, PRESS_END,
-                                      PRESS_PAGE_UP, PRESS_PAGE_DOWN, PRESS_HOME,   PRESS_END};
+    static const int32_t editing[] = {0,         PRESS_HOME,    PRESS_INSERT,    PRESS_DELETE,
+                                      PRESS_END, PRESS_PAGE_UP, PRESS_PAGE_DOWN, PRESS_HOME,
+                                      PRESS_END};
     static const int functions[FUNCTION_KEYS] = {11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24};
     for (int i = 0; i < FUNCTION_KEYS; i++)
         if (functions[i] == number)
@@ -125,8 +128,9 @@ static int32_t key_by_number(int number)
 Press key_from_sequence(const char *sequence)
 {
     static const char finals[] = "ABDCHFZPQRS";
-    static const int32_t keys[] = {PRESS_UP,       PRESS_DOWN, PRESS_LEFT,   PRESS_RIGHT,  PRESS_HOME,  PRESS_END,
-                                   PRESS_BACK_TAB, PRESS_F1,   PRESS_F1 + 1, PRESS_F1 + 2, PRESS_F1 + 3};
+    static const int32_t keys[] = {PRESS_UP,     PRESS_DOWN,   PRESS_LEFT,     PRESS_RIGHT,
+                                   PRESS_HOME,   PRESS_END,    PRESS_BACK_TAB, PRESS_F1,
+                                   PRESS_F1 + 1, PRESS_F1 + 2, PRESS_F1 + 3};
     enum { LARGEST = 9999 };
     char *at = (char *)sequence + (*sequence == '<');
     int numbers[3] = {0};

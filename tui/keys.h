@@ -3,7 +3,8 @@
 
 #include "core/base/bytes.h"
 
-/* A key is a Unicode character or one of these, with any of the modifiers. Ctrl and a letter is a character. */
+/* A key is a Unicode character or one of these, with any of the modifiers. Ctrl and a letter is a character.
+ */
 enum {
     KEYS_SPECIAL = 0x110000,
     PRESS_UP,
@@ -47,7 +48,8 @@ static inline bool is_mouse(int32_t key)
 /* 0 for no key. */
 int32_t key_named(const char *name, size_t length);
 void key_spell(Buffer *out, int32_t key);
-/* Decodes what follows `ESC [` or `ESC O` by xterm's conventions, which terminals share whatever TERM says. */
+/* Decodes what follows `ESC [` or `ESC O` by xterm's conventions, which terminals share whatever TERM says.
+ */
 Press key_from_sequence(const char *sequence);
 /* `code` is xterm's number for the button and what happened to it. Coordinates count from 1. */
 Press key_from_mouse(int code, int x, int y, bool released);

@@ -47,7 +47,8 @@ char *lesson_find(const char *name, Error *error)
             path = formatted("%s/%s", folder, *known);
     }
     if (!names.count)
-        (void)fail(error, "no lessons are installed: they belong in " WARPSIGHT_LESSONS ", from the program's folder");
+        (void)fail(error, "no lessons are installed: they belong in " WARPSIGHT_LESSONS
+                          ", from the program's folder");
     else if (!path)
         (void)fail(error, "name one of the lessons: %s", buffer_text(&all));
     free(folder);

@@ -10,10 +10,12 @@
 static void write_synopsis(Document *document)
 {
     static const char *const forms[][2] = {
-        {"[OPTION...] [--] PROGRAM [ARG...]", "debug a CUDA program, built with `nvcc -g -G`; PROGRAM may be a "
-                                              "launcher such as python or mpirun"},
-        {"[OPTION...] FILE...", "open a GPU core dump or a recording; several dumps, or a folder of them, open "
-                                "together as ranks"},
+        {"[OPTION...] [--] PROGRAM [ARG...]",
+         "debug a CUDA program, built with `nvcc -g -G`; PROGRAM may be a "
+         "launcher such as python or mpirun"},
+        {"[OPTION...] FILE...",
+         "open a GPU core dump or a recording; several dumps, or a folder of them, open "
+         "together as ranks"},
     };
     for (size_t i = 0; i < COUNT(forms); i++)
         document_item(document, "warpsight", forms[i][0], forms[i][1]);
@@ -40,7 +42,8 @@ static void write_command_line(Document *document)
     write_options(document, "Options of record", record_options);
     document_heading(document, 1, "Exit status");
     document_item(document, "0", "", "all went well");
-    document_item(document, "1", "", "a command of a batch failed, a file could not be read, or `doctor` found a failure");
+    document_item(document, "1", "",
+                  "a command of a batch failed, a file could not be read, or `doctor` found a failure");
     document_item(document, "2", "", "wrong usage");
     document_item(document, "3", "", "`report` found a device fault");
 }
@@ -51,27 +54,32 @@ void print_usage(void)
     puts("Usage:");
     write_synopsis(&document);
     write_command_line(&document);
-    document_paragraph(&document, "On the screen, ? lists the keys and :help the commands. To try it with no GPU: "
-                                  "`warpsight --lesson divergence`.");
+    document_paragraph(&document,
+                       "On the screen, ? lists the keys and :help the commands. To try it with no GPU: "
+                       "`warpsight --lesson divergence`.");
 }
 
 static void write_commands(Document *document)
 {
     document_heading(document, 1, "Commands");
-    document_paragraph(document, "Type them after `:`, give them to `-ex` or `-x`, or bind them to keys. Any word may be cut "
-                                 "short while it stays unambiguous, and an empty line repeats a step.");
+    document_paragraph(
+        document,
+        "Type them after `:`, give them to `-ex` or `-x`, or bind them to keys. Any word may be cut "
+        "short while it stays unambiguous, and an empty line repeats a step.");
     for (const Topic *topic = command_topics; topic->title; topic++) {
         if (topic->commands->name)
             document_heading(document, 2, topic->title);
         for (const Command *command = topic->commands; command->name; command++) {
-            char *meaning = *command->aliases ? formatted("%s (also `%s`)", command->summary, command->aliases)
-                                              : formatted("%s", command->summary);
+            char *meaning = *command->aliases
+                                ? formatted("%s (also `%s`)", command->summary, command->aliases)
+                                : formatted("%s", command->summary);
             document_item(document, command->name, command->arguments, meaning);
             free(meaning);
         }
     }
     document_heading(document, 1, "The screen's commands");
-    document_paragraph(document, "These are used like the others, but by their whole names, and not in a batch.");
+    document_paragraph(document,
+                       "These are used like the others, but by their whole names, and not in a batch.");
     for (const ActionTopic *topic = action_topics; topic->title; topic++) {
         document_heading(document, 2, topic->title);
         for (const Action *action = topic->actions; action->name; action++)
@@ -82,8 +90,9 @@ static void write_commands(Document *document)
 static void write_keys(Document *document)
 {
     document_heading(document, 1, "Keys");
-    document_paragraph(document, "Each keymap is laid over the default one. A comma stands between two keys that are "
-                                 "pressed in turn.");
+    document_paragraph(document,
+                       "Each keymap is laid over the default one. A comma stands between two keys that are "
+                       "pressed in turn.");
     for (const char *const *name = built_in_keymaps; *name; name++) {
         Keymap keymap = {0};
         Arena arena = {0};
@@ -92,7 +101,8 @@ static void write_keys(Document *document)
         document_heading(document, 2, *name);
         EACH (row, &rows)
             document_item(document, row->keys, "",
-                          arena_format(&arena, "`%s`%s%s: %s", row->action, row->pane == PANE_COUNT ? "" : " in ",
+                          arena_format(&arena, "`%s`%s%s: %s", row->action,
+                                       row->pane == PANE_COUNT ? "" : " in ",
                                        row->pane == PANE_COUNT ? "" : views[row->pane]->name, row->summary));
         list_free(&rows);
         arena_free(&arena);
@@ -106,7 +116,8 @@ static void write_settings(Document *document)
     document_heading(document, 1, "Settings");
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         const SettingRow *row = &setting_rows[setting];
-        char *name = formatted("%s =", row->name), *meaning = formatted("%s (`%s`)", row->summary, row->usual);
+        char *name = formatted("%s =", row->name),
+             *meaning = formatted("%s (`%s`)", row->summary, row->usual);
         document_item(document, name, row->choices, meaning);
         free(name);
         free(meaning);
@@ -122,8 +133,9 @@ static void write_surroundings(Document *document)
 {
     static const char *const files[][2] = {
         {"~/.config/warpsight/settings", "lines of `NAME = VALUE`"},
-        {"~/.config/warpsight/keymaps/NAME", "lines of `bind PANE KEY ACTION` and `unbind PANE KEY`, laid over the keymap "
-                                             "of that name; `default` always applies, and PANE may be `any`"},
+        {"~/.config/warpsight/keymaps/NAME",
+         "lines of `bind PANE KEY ACTION` and `unbind PANE KEY`, laid over the keymap "
+         "of that name; `default` always applies, and PANE may be `any`"},
         {"~/.local/state/warpsight/", "each program's breakpoints and displays, and the prompt's history"},
     };
     static const char *const variables[][2] = {
@@ -138,8 +150,9 @@ static void write_surroundings(Document *document)
     for (size_t i = 0; i < COUNT(variables); i++)
         document_item(document, variables[i][0], "", variables[i][1]);
     document_heading(document, 1, "See also");
-    document_paragraph(document, "cuda-gdb, compute-sanitizer, `gdb`(1), and the manual in share/doc/warpsight, which "
-                                 "begins with tutorial.md.");
+    document_paragraph(document,
+                       "cuda-gdb, compute-sanitizer, `gdb`(1), and the manual in share/doc/warpsight, which "
+                       "begins with tutorial.md.");
 }
 
 static void print_man_page(void)
@@ -150,11 +163,14 @@ static void print_man_page(void)
     document_heading(&document, 1, "Synopsis");
     write_synopsis(&document);
     document_heading(&document, 1, "Description");
-    document_paragraph(&document, "warpsight shows every thread of a kernel at once: the source, a map of the grid and its "
-                                  "warps, and the variables stand side by side, and moving through the map switches the "
-                                  "focus thread. It debugs live, opens GPU core dumps, and plays recordings with no GPU.");
-    document_paragraph(&document, "With no commands, a program runs to the first line of its first kernel. The bottom line "
-                                  "shows the keys that apply, `?` lists them all, and `:` takes a command as cuda-gdb spells it.");
+    document_paragraph(
+        &document, "warpsight shows every thread of a kernel at once: the source, a map of the grid and its "
+                   "warps, and the variables stand side by side, and moving through the map switches the "
+                   "focus thread. It debugs live, opens GPU core dumps, and plays recordings with no GPU.");
+    document_paragraph(
+        &document,
+        "With no commands, a program runs to the first line of its first kernel. The bottom line "
+        "shows the keys that apply, `?` lists them all, and `:` takes a command as cuda-gdb spells it.");
     write_command_line(&document);
     write_keys(&document);
     write_commands(&document);
@@ -193,8 +209,9 @@ int print_configuration(const Options *options)
     }
     buffer_add_text(&text, "\n# keys\n");
     EACH (binding, &keymap)
-        buffer_print(&text, "bind %s %s %s\n", binding->pane == PANE_COUNT ? "any" : views[binding->pane]->name,
-                     binding->key_name, binding->action);
+        buffer_print(&text, "bind %s %s %s\n",
+                     binding->pane == PANE_COUNT ? "any" : views[binding->pane]->name, binding->key_name,
+                     binding->action);
     text_add_safe(&safe, text.at, text.count);
     fputs(buffer_text(&safe), stdout);
     EACH (complaint, &complaints)

@@ -63,13 +63,15 @@ int option_next(int count, char **arguments, const OptionRow *rows)
     char letters[2 * MOST_OPTIONS] = "+:", *letter = letters + strlen(letters);
     for (const OptionRow *row = rows; row->name; row++) {
         if (row->name[2]) {
-            *next++ = (struct option){row->name + strspn(row->name, "-"), *row->argument != '\0', NULL, row->code};
+            *next++ =
+                (struct option){row->name + strspn(row->name, "-"), *row->argument != '\0', NULL, row->code};
         } else {
             *letter++ = row->name[1];
             letter = stpcpy(letter, *row->argument ? ":" : "");
         }
     }
-    int code = (rows == main_options ? getopt_long_only : getopt_long)(count, arguments, letters, known, NULL);
+    int code =
+        (rows == main_options ? getopt_long_only : getopt_long)(count, arguments, letters, known, NULL);
     Error error;
     if (code != ':' && code != '?')
         return code;

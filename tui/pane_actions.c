@@ -44,7 +44,9 @@ static void change_panes(Screen *screen, const Action *action, const char *argum
         screen_flash(screen, INK_ERROR, "%s", why.text);
         return;
     }
-    *hidden = action->variant == HIDE ? *hidden | named : action->variant == TOGGLE ? *hidden ^ named : *hidden & ~named;
+    *hidden = action->variant == HIDE     ? *hidden | named
+              : action->variant == TOGGLE ? *hidden ^ named
+                                          : *hidden & ~named;
     screen->ui.maximized &= action->variant == VISIT;
     screen->arrangement.tall_console = false;
     const char *key = keymap_key_name(&screen->keymap, PANE_COUNT, "reset-panes");
@@ -105,8 +107,10 @@ const Action look_actions[] = {
     {"theme", "[THEME]", "change the colours; alone, to the next theme", change_setting, SETTING_THEME, NULL},
     {"layout", "[auto|columns|stacked]", "put panes side by side, or one above another", change_setting,
      SETTING_LAYOUT, NULL},
-    {"present", "[on|off]", "switch to the projector's screen, or back", change_setting, SETTING_PRESENT, NULL},
-    {"keymap", "[KEYMAP]", "change the keys; alone, read the keymaps again", change_setting, SETTING_KEYMAP, NULL},
+    {"present", "[on|off]", "switch to the projector's screen, or back", change_setting, SETTING_PRESENT,
+     NULL},
+    {"keymap", "[KEYMAP]", "change the keys; alone, read the keymaps again", change_setting, SETTING_KEYMAP,
+     NULL},
     {"setting", "SETTING VALUE", "change any setting, until you quit", change_setting, SETTING_COUNT, NULL},
     {0},
 };

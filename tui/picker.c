@@ -47,8 +47,9 @@ static int score_of(const char *label, const char *query, uint8_t *inks)
     const char *best = label;
     int best_score = score_from(label, label, query, NULL);
     for (const char *at = label; *at && best_score != NO_MATCH && at < label + LONGEST_MATCHED; at++) {
-        int score = tolower((unsigned char)*at) == tolower((unsigned char)*query) ? score_from(label, at, query, NULL)
-                                                                                  : NO_MATCH;
+        int score = tolower((unsigned char)*at) == tolower((unsigned char)*query)
+                        ? score_from(label, at, query, NULL)
+                        : NO_MATCH;
         best = score > best_score ? at : best;
         best_score = MAX(score, best_score);
     }
@@ -126,7 +127,8 @@ bool picker_press(Picker *picker, const Ui *ui, const Texts *history, Press pres
         return false;
     }
     Entries entries = matching(picker, ui, history);
-    size_t index = press.key == PRESS_ENTER ? MIN((size_t)picker->selected, entries.count - 1) : (size_t)picker->selected;
+    size_t index = press.key == PRESS_ENTER ? MIN((size_t)picker->selected, entries.count - 1)
+                                            : (size_t)picker->selected;
     bool chosen = index < entries.count;
     if (chosen)
         *choice = entries.at[index].choice;
@@ -143,12 +145,15 @@ static void draw_entry(const Entry *entry, const char *query, Canvas canvas, int
     score_of(entry->label, query, inks);
     if (!entry->choice.command)
         canvas_text(canvas, 2, y, landmark->is_kernel ? INK_CUDA : INK_DIM,
-                    landmark->is_kernel ? "kernel" : landmark->name ? "function" : "file");
+                    landmark->is_kernel ? "kernel"
+                    : landmark->name    ? "function"
+                                        : "file");
     int x = canvas_inked(canvas, entry->choice.command ? 2 : LABEL_COLUMN, y, inks, entry->label) + 2;
     if (landmark->line.file && landmark->name)
         canvas_print(canvas, x, y, INK_DIM, "%s:%u", base_name(landmark->line.file), landmark->line.number);
     else if (landmark->line.file && entry->label != landmark->line.file)
-        canvas_print(canvas, x, y, INK_DIM, "%.*s", (int)(entry->label - landmark->line.file), landmark->line.file);
+        canvas_print(canvas, x, y, INK_DIM, "%.*s", (int)(entry->label - landmark->line.file),
+                     landmark->line.file);
     free(inks);
 }
 
@@ -158,7 +163,8 @@ static const char *why_empty(const Picker *picker, const Ui *ui, const Texts *hi
         return "nothing matches";
     if (picker->kind == PICK_HISTORY)
         return "no command has been typed yet";
-    return ui->worker->busy ? "the list comes when the program stops" : "no device code is loaded: `start` loads it";
+    return ui->worker->busy ? "the list comes when the program stops"
+                            : "no device code is loaded: `start` loads it";
 }
 
 int picker_draw(Picker *picker, const Ui *ui, const Texts *history, Canvas above, Canvas canvas)
@@ -171,8 +177,9 @@ int picker_draw(Picker *picker, const Ui *ui, const Texts *history, Canvas above
     picker->rows = (Box){1, box.y + 2, inside.width, height};
     picker->selected = CLAMP(picker->selected, 0, count - 1);
     picker->top = scroll_to(picker->top, picker->selected, height, count, 1);
-    int x = canvas_text(above, 1, box.y, INK_ACTIVE_TITLE,
-                        picker->kind == PICK_HISTORY ? " earlier commands " : " kernels, files and functions ");
+    int x =
+        canvas_text(above, 1, box.y, INK_ACTIVE_TITLE,
+                    picker->kind == PICK_HISTORY ? " earlier commands " : " kernels, files and functions ");
     canvas_print(above, x, box.y, INK_DIM, " %d of %zu: ↑↓ choose, Enter takes, Escape leaves ", count, all);
     for (int y = 0; y < height && picker->top + y < count; y++)
         draw_entry(&entries.at[picker->top + y], buffer_text(&picker->query.text), inside, y);

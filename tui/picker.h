@@ -22,5 +22,6 @@ typedef struct {
 void picker_open(Picker *picker, PickKind kind, const char *query);
 /* True when something was chosen. */
 bool picker_press(Picker *picker, const Ui *ui, const Texts *history, Press press, Choice *choice);
-/* The list goes at the foot of `above`, which begins on the screen's second row. Returns the cursor's column. */
+/* The list goes at the foot of `above`, which begins on the screen's second row. Returns the cursor's column.
+ */
 int picker_draw(Picker *picker, const Ui *ui, const Texts *history, Canvas above, Canvas canvas);

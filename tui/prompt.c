@@ -53,7 +53,8 @@ static void recall(Prompt *prompt, int direction)
         prompt->unfinished = formatted("%s", buffer_text(&prompt->line.text));
     }
     prompt->recalled += (size_t)direction;
-    editor_set(&prompt->line, prompt->recalled < count ? prompt->history.at[prompt->recalled] : prompt->unfinished);
+    editor_set(&prompt->line,
+               prompt->recalled < count ? prompt->history.at[prompt->recalled] : prompt->unfinished);
 }
 
 /* An empty line repeats a step, as in gdb. */
@@ -143,8 +144,8 @@ static bool is_kept(const char *line)
     Error ignored;
     const char *rest = line;
     const Command *command = command_find(&rest, &ignored);
-    return strlen(line) <= LONGEST_KEPT &&
-           !(command && (strcmp(command->name, "input") == 0 || strcmp(command->name, "set environment") == 0));
+    return strlen(line) <= LONGEST_KEPT && !(command && (strcmp(command->name, "input") == 0 ||
+                                                         strcmp(command->name, "set environment") == 0));
 }
 
 bool prompt_save_history(const Prompt *prompt, Error *error)

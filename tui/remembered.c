@@ -45,11 +45,13 @@ Remembered remembered_for(const Session *session, const char *name)
 static void describe_breakpoint(json_t *array, const Breakpoint *breakpoint)
 {
     const Spec *spec = &breakpoint->spec;
-    if (!breakpoint->number || breakpoint->temporary || (spec->kind != SPEC_LINE && spec->kind != SPEC_FUNCTION))
+    if (!breakpoint->number || breakpoint->temporary ||
+        (spec->kind != SPEC_LINE && spec->kind != SPEC_FUNCTION))
         return;
     json_t *object = append_object(array);
-    char *location = spec->kind == SPEC_LINE && spec->file ? formatted("\"%s\":%" PRIu64, spec->file, spec->number)
-                                                           : formatted("%s", breakpoint->text);
+    char *location = spec->kind == SPEC_LINE && spec->file
+                         ? formatted("\"%s\":%" PRIu64, spec->file, spec->number)
+                         : formatted("%s", breakpoint->text);
     put_text(object, "location", location);
     if (breakpoint->condition)
         put_text(object, "condition", breakpoint->condition->text);
@@ -96,8 +98,8 @@ static json_int_t run(Session *session, char *command)
 static bool restore_breakpoint(Session *session, const json_t *entry)
 {
     const char *condition = field(entry, "condition");
-    json_int_t number =
-        run(session, formatted("break %s%s%s", field(entry, "location"), *condition ? " if " : "", condition));
+    json_int_t number = run(
+        session, formatted("break %s%s%s", field(entry, "location"), *condition ? " if " : "", condition));
     if (number > 0 && json_is_false(json_object_get(entry, "enabled")))
         run(session, formatted("disable %" JSON_INTEGER_FORMAT, number));
     return number >= 0;
@@ -106,7 +108,8 @@ static bool restore_breakpoint(Session *session, const json_t *entry)
 static bool restore_display(Session *session, const json_t *entry)
 {
     const char *format = field(entry, "format");
-    return run(session, formatted("display %s%s %s", *format ? "/" : "", format, field(entry, "expression"))) >= 0;
+    return run(session,
+               formatted("display %s%s %s", *format ? "/" : "", format, field(entry, "expression"))) >= 0;
 }
 
 /* Leaves out those that the session has `already`, in any state, and returns how many it added. */
@@ -136,9 +139,11 @@ void remembered_restore(void *owner, Session *session)
         remembered->saved = describe(remembered, &(Session){0});
     } else if (json_integer_value(json_object_get(file, "version")) != VERSION) {
         session_notice(session, "%s is %s, so nothing is remembered this time: delete it to start afresh",
-                       remembered->path, file ? "from another version of warpsight" : "damaged or unreadable");
+                       remembered->path,
+                       file ? "from another version of warpsight" : "damaged or unreadable");
     } else {
-        size_t breakpoints = restore_each(session, file, already, "breakpoints", "location", restore_breakpoint),
+        size_t breakpoints =
+                   restore_each(session, file, already, "breakpoints", "location", restore_breakpoint),
                displays = restore_each(session, file, already, "displays", "expression", restore_display);
         if (breakpoints || displays)
             session_notice(session, "restored %zu breakpoint%s and %zu display%s from last time", breakpoints,

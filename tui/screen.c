@@ -116,7 +116,8 @@ static void meet_panel(Ui *ui, const Scene *scene)
     Pane pane = panel_pane(scene);
     if (pane == PANE_MEMORY)
         ui->ports[pane].top = ui->ports[pane].left = 0;
-    if ((pane == PANE_TABLE || pane == PANE_MEMORY || pane == PANE_FINDINGS) && (ui->active != PANE_VARIABLES || ui->maximized))
+    if ((pane == PANE_TABLE || pane == PANE_MEMORY || pane == PANE_FINDINGS) &&
+        (ui->active != PANE_VARIABLES || ui->maximized))
         ui->active = pane;
 }
 
@@ -174,7 +175,8 @@ static void follow_script(Screen *screen)
         } else if (!line) {
             worker_submit(worker, (Job){.kind = JOB_CALL, .call = {remembered_restore, &screen->remembered}});
         } else {
-            worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = line});
+            worker_submit(worker,
+                          (Job){.kind = JOB_COMMAND, .text = line, .unechoed = starts_with(line, "notes ")});
         }
     }
 }
@@ -208,7 +210,9 @@ static void loop(Screen *screen)
         if (screen->leaving)
             break;
         timeout = player_tick(&screen->ui);
-        pause = input_is_held(screen) ? HELD_FRAME_MS : flooded && latest_key == screen->repeat.latest ? FLOODED_FRAME_MS : 0;
+        pause = input_is_held(screen)                            ? HELD_FRAME_MS
+                : flooded && latest_key == screen->repeat.latest ? FLOODED_FRAME_MS
+                                                                 : 0;
         pause = (int)MAX(drawn_at + pause - clock_ms(), 0);
         if (pause) {
             timeout = pause;
@@ -224,7 +228,8 @@ static bool sets_things_to_remember(const char *line)
 {
     Error ignored;
     const Command *command = command_find(&line, &ignored);
-    return command && (strstr(command->name, "break") || strcmp(command->name, "display") == 0 || starts_with(command->name, "catch"));
+    return command && (strstr(command->name, "break") || strcmp(command->name, "display") == 0 ||
+                       starts_with(command->name, "catch"));
 }
 
 /* What was remembered comes first, unless the commands set their own, whose numbers they may count on. */

@@ -28,8 +28,9 @@ const SettingRow setting_rows[SETTING_COUNT] = {
 static void normalise(char out[64], const char *text, size_t length)
 {
     static const char *const synonyms[][2] = {
-        {"true", "on"},  {"yes", "on"},         {"1", "on"},         {"false", "off"},    {"no", "off"},
-        {"0", "off"},    {"mono", "monochrome"}, {"utf8", "unicode"}, {"colorblindsafe", "colorblind"}};
+        {"true", "on"},         {"yes", "on"},       {"1", "on"},
+        {"false", "off"},       {"no", "off"},       {"0", "off"},
+        {"mono", "monochrome"}, {"utf8", "unicode"}, {"colorblindsafe", "colorblind"}};
     size_t used = 0;
     for (size_t i = 0; i < length && used < 63; i++) {
         char letter = (char)tolower((unsigned char)text[i]);
@@ -96,7 +97,8 @@ bool settings_set(Settings *settings, Setting setting, const char *value, Error 
             return fail(error, "`tab-width` is a number from 1 to %d", WIDEST_TAB);
     } else {
         const char *choice;
-        while ((choice = choice_at(setting, (unsigned)number)) && !same_word(choice, strcspn(choice, "|"), value))
+        while ((choice = choice_at(setting, (unsigned)number)) &&
+               !same_word(choice, strcspn(choice, "|"), value))
             number++;
         if (!choice)
             return fail(error, "`%s` is one of %s, not `%.60s`", row->name, row->choices, value);

@@ -19,7 +19,14 @@ typedef enum {
 } Setting;
 
 /* In the order of the settings' choices. */
-typedef enum { THEME_DARK, THEME_LIGHT, THEME_COLOUR_BLIND, THEME_MONOCHROME, THEME_PROJECTOR, THEME_COUNT } Theme;
+typedef enum {
+    THEME_DARK,
+    THEME_LIGHT,
+    THEME_COLOUR_BLIND,
+    THEME_MONOCHROME,
+    THEME_PROJECTOR,
+    THEME_COUNT
+} Theme;
 typedef enum { COLOURS_AUTO, COLOURS_256, COLOURS_16, COLOURS_NONE } ColourDepth;
 typedef enum { CHARACTERS_AUTO, CHARACTERS_UNICODE, CHARACTERS_ASCII } Characters;
 

@@ -29,7 +29,8 @@ static const Subcommand *subcommand_named(const char *name)
     return NULL;
 }
 
-/* What the option takes, in capitals, from the table or the subcommand's summary of arguments. Empty for nothing. */
+/* What the option takes, in capitals, from the table or the subcommand's summary of arguments. Empty for
+ * nothing. */
 static char *argument_of(const char *option, const OptionRow *rows, const Subcommand *subcommand)
 {
     for (const OptionRow *row = rows; row && row->name; row++)

@@ -11,7 +11,8 @@
 #include "tui/theme.h"
 
 /* ncurses asks for clicks. These add dragging, and the form of report that has room for a wide screen. */
-static const char FINE_MOUSE_ON[] = "\033[?1002h\033[?1006h", MOUSE_OFF[] = "\033[?1006l\033[?1002l\033[?1000l";
+static const char FINE_MOUSE_ON[] = "\033[?1002h\033[?1006h",
+                  MOUSE_OFF[] = "\033[?1006l\033[?1002l\033[?1000l";
 
 /* All that a signal handler needs to put the terminal back after a crash. */
 static struct {
@@ -35,9 +36,8 @@ static const char *capability(const char *name)
 
 static void prepare_rescue(void)
 {
-    snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s%s",
-             *capability("kmous") ? MOUSE_OFF : "", capability("sgr0"), capability("cnorm"),
-             capability("rmkx"), capability("rmcup"));
+    snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s%s", *capability("kmous") ? MOUSE_OFF : "",
+             capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
     const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
     for (size_t i = 0; i < COUNT(crashes); i++)
         sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND},
@@ -96,7 +96,8 @@ void terminal_configure(Terminal *terminal, const Settings *settings)
     if (mouse != terminal->mouse) {
         send_to_mouse(terminal, MOUSE_OFF);
         mousemask(mouse ? BUTTON1_PRESSED : 0, NULL);
-        keyok(KEY_MOUSE, false); /* it merges and reorders reports that come together, so keyboard.c reads them */
+        keyok(KEY_MOUSE,
+              false); /* it merges and reorders reports that come together, so keyboard.c reads them */
         terminal->mouse = mouse;
         send_to_mouse(terminal, FINE_MOUSE_ON);
     }

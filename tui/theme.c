@@ -111,18 +111,21 @@ static Style style_of(Palette palette, Ink ink)
     if (ink < INK_MARK)
         return (Style){{texts[ink].front[palette], OWN}, texts[ink].attributes, texts[ink].without_colour};
     if (ink >= INK_HEAT)
-        return (Style){rich ? rich_heat[ink - INK_HEAT] : basic_heat[(ink - INK_HEAT) * COUNT(basic_heat) / HEAT_COLOURS], 0, 0};
+        return (Style){rich ? rich_heat[ink - INK_HEAT]
+                            : basic_heat[(ink - INK_HEAT) * COUNT(basic_heat) / HEAT_COLOURS],
+                       0, 0};
     if (ink >= INK_MARK_TEXT)
         return (Style){{palettes[palette].letters[ink - INK_MARK_TEXT], OWN}, 0, 0};
-    return (Style){{rich ? 16 : BLACK, palettes[palette].marks[ink - INK_MARK]}, 0, A_REVERSE};
+    return (Style){{rich ? 16 : BLACK, palettes[palette].marks[ink - INK_MARK]}, 0, A_BOLD};
 }
 
 /* 0 for none. */
 static int colour_count(Theme theme, ColourDepth depth)
 {
     const char *refusal = getenv("NO_COLOR");
-    if (theme == THEME_MONOCHROME || depth == COLOURS_NONE || (depth == COLOURS_AUTO && refusal && *refusal) ||
-        !has_colors() || start_color() != OK || use_default_colors() != OK)
+    if (theme == THEME_MONOCHROME || depth == COLOURS_NONE ||
+        (depth == COLOURS_AUTO && refusal && *refusal) || !has_colors() || start_color() != OK ||
+        use_default_colors() != OK)
         return 0;
     /* A terminal of direct colour numbers only its first eight as the others do. */
     int count = COLORS > 256 ? BRIGHT : COLORS;

@@ -67,7 +67,8 @@ static void act_on_value(Screen *screen, const Action *action, const char *argum
 
 const Action value_actions[] = {
     {"prompt-print", "", "type an expression to print", act_by_prompt, 0, "print"},
-    {"colour-value", "", "colour the map by the selected variable, or by line", act_on_value, VALUE_COLOUR, NULL},
+    {"colour-value", "", "colour the map by the selected variable, or by line", act_on_value, VALUE_COLOUR,
+     NULL},
     {"prompt-colour", "", "colour it by any expression", act_by_prompt, 0, "colour"},
     {"tabulate", "", "show a value in a table of threads, or add it", act_on_value, VALUE_TABULATE, NULL},
     {"prompt-which", "", "mark the threads where a condition is true", act_by_prompt, 0, "which"},

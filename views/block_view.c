@@ -5,7 +5,7 @@
 #include "views/heat.h"
 #include "views/view.h"
 
-enum { LABEL_COLUMNS = 4, RULER_ROWS = 1, LEGEND_COLUMNS = 26, ROOMY_FROM = 64 };
+enum { LABEL_COLUMNS = 4, RULER_ROWS = 1, LEGEND_COLUMNS = 28, ROOMY_FROM = 64 };
 
 /* A tile's rows are threadIdx.y, and its planes in z lie one below another. */
 typedef struct {
@@ -49,7 +49,7 @@ static int legend_across(const Scene *scene, int width)
 {
     int widest = LEGEND_COLUMNS;
     EACH (mark, &scene->marks)
-        widest = MAX(widest, mark->in_block ? text_columns(mark->label) + LEGEND_COLUMNS - 9 : 0);
+        widest = MAX(widest, mark->in_block ? text_columns(mark->label) + LEGEND_COLUMNS - 10 : 0);
     return MAX(width / widest, 1);
 }
 
@@ -73,7 +73,8 @@ static int rows(const Ui *ui, int width)
 static int map_rows(const Ui *ui)
 {
     const Viewport *port = &ui->ports[PANE_BLOCK];
-    int room = port->height - RULER_ROWS, below = state_rows(ui, port->width) + legend_rows(ui->scene, port->width);
+    int room = port->height - RULER_ROWS,
+        below = state_rows(ui, port->width) + legend_rows(ui->scene, port->width);
     return CLAMP(MAX(room - below, room * 2 / 3), 1, shape_of(ui, port->width).down);
 }
 
@@ -153,7 +154,7 @@ static void draw_line_legend(const Scene *scene, Canvas canvas, int y)
 {
     int left = line_count(scene), across = legend_across(scene, canvas.width), column = 0;
     EACH (mark, &scene->marks) {
-        int x = column * MIN(canvas.width / across, 2 * LEGEND_COLUMNS);
+        int x = column * (canvas.width / across);
         if (!mark->in_block)
             continue;
         if (y == canvas.height - 1 && column == across - 1 && left > 1) {

@@ -28,7 +28,8 @@ static bool is_statement(const char *text)
 
 static bool begins_with_word(const char *text, const char *word)
 {
-    return starts_with(text, word) && !isalnum((unsigned char)text[strlen(word)]) && text[strlen(word)] != '_';
+    return starts_with(text, word) && !isalnum((unsigned char)text[strlen(word)]) &&
+           text[strlen(word)] != '_';
 }
 
 /* Goes by indentation, which is how the audience reads it too. */
@@ -105,7 +106,8 @@ static void describe_whole(Buffer *out, const Scene *scene, const Warp *warp, bo
     buffer_add_text(out, at_barrier ? "the barrier" : mark->label);
     EACH (row, &scene->variables) {
         if (row->changed && !row->expandable && !row->absent && !row->undeclared && !rejoined) {
-            buffer_print(out, "; lane %u has %s = %s", scene->focus.thread % WARP_LANES, row->path, row->value);
+            buffer_print(out, "; lane %u has %s = %s", scene->focus.thread % WARP_LANES, row->path,
+                         row->value);
             break;
         }
     }
@@ -115,8 +117,9 @@ void describe_moment(Buffer *out, const Scene *scene)
 {
     const Warp *warp = scene->grid ? snapshot_warp(scene->snapshot, scene->focus) : NULL;
     const Timeline *timeline = &scene->timeline;
-    WarpCourse course =
-        timeline->current < timeline->moments.count ? timeline->moments.at[timeline->current].course : WARP_GONE;
+    WarpCourse course = timeline->current < timeline->moments.count
+                            ? timeline->moments.at[timeline->current].course
+                            : WARP_GONE;
     if (!scene->grid || scene->faulted) {
         buffer_add_text(out, scene->status);
         return;

@@ -142,10 +142,10 @@ static Swatch swatch_for(const Scene *scene, const Bin *bin, uint64_t block, uns
         return (Swatch){U'◆', INK_FOUND};
     if (bin->resident && bin->mark != NO_MARK && !bin->split_warps)
         return (Swatch){scene->marks.at[bin->mark].letter, mark_ink(&scene->marks.at[bin->mark], true)};
-    unsigned symbol = !bin->resident                     ? snapshot_absent_block(scene->snapshot, scene->grid, block)
-                      : !bin->split_warps                ? SYMBOL_WHOLE
+    unsigned symbol = !bin->resident      ? snapshot_absent_block(scene->snapshot, scene->grid, block)
+                      : !bin->split_warps ? SYMBOL_WHOLE
                       : 2 * bin->split_warps > bin->warps ? SYMBOL_MOST_SPLIT
-                                                         : SYMBOL_SOME_SPLIT;
+                                                          : SYMBOL_SOME_SPLIT;
     *used |= 1u << symbol;
     return (Swatch){symbols[symbol].character, symbols[symbol].ink};
 }

@@ -21,7 +21,8 @@ static const Language cuda = {
     "//",
     '#',
     " if else for while do switch case default break continue return goto struct class union enum namespace "
-    "template typename typedef using const constexpr static extern volatile inline sizeof new delete this true "
+    "template typename typedef using const constexpr static extern volatile inline sizeof new delete this "
+    "true "
     "false nullptr public private protected virtual operator asm static_cast reinterpret_cast const_cast ",
     " void bool char short int long float double signed unsigned auto size_t dim3 uint3 half float2 float3 "
     "float4 int2 int3 int4 double2 uchar4 int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t ",
@@ -34,7 +35,8 @@ static const Language python = {
     '@',
     " if elif else for while in is not and or def class return yield lambda import from as with try except "
     "finally raise assert break continue pass del global nonlocal async await None True False ",
-    " bool int float complex str range len int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 "
+    " bool int float complex str range len int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 "
+    "bfloat16 "
     "float32 float64 constexpr ",
     " cuda tl threadIdx blockIdx blockDim gridDim syncthreads program_id ",
     {{"\"\"\"", "\"\"\"", INK_STRING}, {"'''", "'''", INK_STRING}},

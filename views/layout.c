@@ -8,6 +8,7 @@ enum {
     WIDE_FROM = 190,
     FEWEST_COLUMNS = 12,
     FEWEST_ROWS_FOR_TWO = 13,
+    ROOMY_HEIGHT = 28,
 };
 
 #define MAPS (ONLY(PANE_RANKS) | ONLY(PANE_GRID) | ONLY(PANE_BLOCK))
@@ -90,7 +91,7 @@ static int wanted_rows(const Plan *plan, Area area, Pane pane)
 static void place_bottom(Plan *plan, Area *area)
 {
     int output_columns = has(*area, PANE_OUTPUT) ? area->box.width * 2 / 5 : 0,
-        rows = CLAMP(area->box.height / 7, 2, 8);
+        rows = CLAMP(area->box.height / 8, 2, 8);
     if (plan->arrangement->tall_console)
         rows = CLAMP(views[PANE_CONSOLE]->rows(plan->ui, area->box.width - output_columns - 3),
                      plan->ui->presenting ? 1 : rows, area->box.height / 2);
@@ -135,7 +136,8 @@ static void arrange_columns(Plan *plan, Area area)
         variables = take(plan, &area, PANE_VARIABLES, 0, RIGHT,
                          width >= WIDE_FROM ? MIN(width / 4 + 2, 72) : CLAMP(width * 5 / 16, 30, 56));
     place_panel(plan, &area);
-    Area maps = take(plan, &area, PANE_BLOCK, MAPS, RIGHT, width >= WIDE_FROM ? WIDE_MAP_COLUMNS : MAP_COLUMNS);
+    Area maps =
+        take(plan, &area, PANE_BLOCK, MAPS, RIGHT, width >= WIDE_FROM ? WIDE_MAP_COLUMNS : MAP_COLUMNS);
     place(plan, &area, PANE_VARIABLES, BOTTOM, area.box.height * 2 / 5 + 1);
     settle(plan, area);
     maps = place_maps(plan, maps);
@@ -176,7 +178,8 @@ static void arrange_for_audience(Plan *plan, Area area)
     area.panes &= ~(ONLY(PANE_GRID) | ONLY(PANE_STACK));
     place_panel(plan, &area);
     int rows = wanted_rows(plan, area, PANE_BLOCK) + wanted_rows(plan, area, PANE_RANKS);
-    settle(plan, place_maps(plan, take(plan, &area, PANE_BLOCK, MAPS, BOTTOM, MIN(rows, area.box.height / 2))));
+    settle(plan,
+           place_maps(plan, take(plan, &area, PANE_BLOCK, MAPS, BOTTOM, MIN(rows, area.box.height / 2))));
     place(plan, &area, PANE_VARIABLES, RIGHT, area.box.width / 4);
     settle(plan, area);
 }
@@ -191,6 +194,8 @@ static Panes wanted_panes(const Ui *ui, const Arrangement *arrangement, Box area
     if (!worker->output.lines.count &&
         !(scene->can_move && area.width >= THREE_COLUMNS_FROM && worker->session->launch.path))
         hidden |= ONLY(PANE_OUTPUT);
+    if (!worker->console.lines.count && area.height < ROOMY_HEIGHT)
+        hidden |= ONLY(PANE_CONSOLE);
     if (scene->frames.count < 2)
         hidden |= ONLY(PANE_STACK);
     if (!scene->grid && (scene->panels.which == PANEL_FINDINGS || !scene->source))
@@ -200,7 +205,8 @@ static Panes wanted_panes(const Ui *ui, const Arrangement *arrangement, Box area
     if (arrangement->tall_console)
         hidden &= ~ONLY(PANE_CONSOLE);
     panes &= ~hidden;
-    return panes & ~(TRANSCRIPTS | ONLY(PANE_TIMELINE) | ONLY(PANE_STACK)) ? panes : panes | ONLY(PANE_SOURCE);
+    return panes & ~(TRANSCRIPTS | ONLY(PANE_TIMELINE) | ONLY(PANE_STACK)) ? panes
+                                                                           : panes | ONLY(PANE_SOURCE);
 }
 
 /* A pane that had no room takes another's while it has the keyboard. */
@@ -224,7 +230,8 @@ Layout layout_for(const Ui *ui, const Arrangement *arrangement, Box box)
         settle(&plan, area);
     else if (ui->presenting && arrangement->form == FORM_AUTO)
         arrange_for_audience(&plan, area);
-    else if (arrangement->form == FORM_AUTO ? box.width < TWO_COLUMNS_FROM : arrangement->form == FORM_STACKED)
+    else if (arrangement->form == FORM_AUTO ? box.width < TWO_COLUMNS_FROM
+                                            : arrangement->form == FORM_STACKED)
         arrange_stacked(&plan, area);
     else
         arrange_columns(&plan, area);

@@ -47,7 +47,8 @@ static size_t weight(const RankRow *rank)
 
 static Swatch swatch_for(const RankRow *rank)
 {
-    static const Swatch swatches[] = {{U'=', INK_NAME}, {U'·', INK_DIM}, {U'*', INK_CHANGED}, {U'!', INK_ALARM}};
+    static const Swatch swatches[] = {
+        {U'=', INK_NAME}, {U'·', INK_DIM}, {U'*', INK_CHANGED}, {U'!', INK_ALARM}};
     return swatches[weight(rank)];
 }
 
@@ -71,7 +72,8 @@ static bool alike(const RankRow *a, const RankRow *b)
 
 typedef LIST(const RankRow *) Samples;
 
-/* One rank of each state, those most worth a look first. One more than are shown tells that there are more. */
+/* One rank of each state, those most worth a look first. One more than are shown tells that there are more.
+ */
 static Samples sample_states(const Scene *scene)
 {
     Samples samples = {0};
@@ -159,10 +161,10 @@ static void move(Ui *ui, Motion motion)
     int focus = 0, row_ranks = strip.across * (int)strip.ranks;
     EACH (rank, &ui->scene->ranks)
         focus = rank->in_focus ? (int)(rank - ui->scene->ranks.at) : focus;
-    int wanted = motion == GO_HOME                              ? 0
-                 : motion == GO_END                             ? rank_count(ui) - 1
+    int wanted = motion == GO_HOME                         ? 0
+                 : motion == GO_END                        ? rank_count(ui) - 1
                  : motion == GO_UP || motion == GO_PAGE_UP ? focus - row_ranks
-                                                                : focus + row_ranks;
+                                                           : focus + row_ranks;
     if (motion == GO_ENTER)
         ui->active = PANE_BLOCK;
     else if (motion == GO_LEFT || motion == GO_RIGHT)

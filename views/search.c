@@ -14,7 +14,8 @@ static bool has_capital(const char *text)
     return false;
 }
 
-static bool begins_in_any_case(const char *text, const char *end, const char *pattern, const char *pattern_end)
+static bool begins_in_any_case(const char *text, const char *end, const char *pattern,
+                               const char *pattern_end)
 {
     while (pattern < pattern_end)
         if (text == end || utf8proc_tolower(text_next(&text, end)) != text_next(&pattern, pattern_end))

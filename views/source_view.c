@@ -44,8 +44,9 @@ static void follow(Ui *ui, int height)
 {
     const Scene *scene = ui->scene;
     Viewport *port = &ui->ports[PANE_SOURCE];
-    Line wanted =
-        scene->listed.file ? (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD} : scene->line;
+    Line wanted = scene->listed.file
+                      ? (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD}
+                      : scene->line;
     if (wanted.file && (!same_line(wanted, ui->followed) || scene->stops != ui->followed_stops)) {
         port->cursor = (int)MIN(wanted.number, (uint32_t)source_line_count(ui)) - 1;
         if (wanted.file != ui->followed.file || port->cursor < port->top ||
@@ -88,7 +89,8 @@ static int count_columns(const Scene *scene)
 
 int source_code_columns(const Ui *ui)
 {
-    return ui->ports[PANE_SOURCE].width - count_columns(ui->scene) - digits((uint64_t)source_line_count(ui)) - 5;
+    return ui->ports[PANE_SOURCE].width - count_columns(ui->scene) - digits((uint64_t)source_line_count(ui)) -
+           5;
 }
 
 /* Returns where the code begins. */
@@ -155,7 +157,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
                                                                   : scene->source->missing;
     if (!trouble && scene->source && !source_line_count(ui))
         trouble = "this source file is empty: name the right folder with `directory DIR`";
-    buffer_add_text(title, scene->source && (!scene->no_source || scene->listed.file) ? base_name(scene->source->path) : "source");
+    buffer_add_text(title, scene->source && (!scene->no_source || scene->listed.file)
+                               ? base_name(scene->source->path)
+                               : "source");
     if (trouble || !scene->source) {
         if (scene->line.file)
             buffer_print(title, ":%u", scene->line.number);

@@ -7,7 +7,7 @@ const View *const views[PANE_COUNT] = {
     [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,       [PANE_CONSOLE] = &console_view,
     [PANE_TABLE] = &table_view,         [PANE_MEMORY] = &memory_view,     [PANE_ACCESS] = &access_view,
     [PANE_REGISTERS] = &registers_view, [PANE_TIMELINE] = &timeline_view, [PANE_OUTPUT] = &output_view,
-    [PANE_FINDINGS] = &findings_view,   [PANE_SASS] = &sass_view, [PANE_RANKS] = &ranks_view,
+    [PANE_FINDINGS] = &findings_view,   [PANE_SASS] = &sass_view,         [PANE_RANKS] = &ranks_view,
 };
 
 void ui_focus(Ui *ui, ThreadId thread)

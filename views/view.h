@@ -72,7 +72,7 @@ typedef struct {
     Player player;
     Line followed; /* the line that the source pane last jumped to */
     uint64_t followed_stops;
-    const Source *coloured;     /* whose lines `open_before` describes */
+    const Source *coloured;    /* whose lines `open_before` describes */
     LIST(uint8_t) open_before; /* see highlight() */
     struct {
         char pattern[256];
@@ -89,8 +89,9 @@ typedef struct {
     int (*rows)(const Ui *ui, int width);
 } View;
 
-extern const View source_view, ranks_view, grid_view, block_view, variables_view, stack_view, table_view, memory_view,
-    access_view, findings_view, sass_view, registers_view, timeline_view, console_view, output_view;
+extern const View source_view, ranks_view, grid_view, block_view, variables_view, stack_view, table_view,
+    memory_view, access_view, findings_view, sass_view, registers_view, timeline_view, console_view,
+    output_view;
 extern const View *const views[PANE_COUNT];
 
 void ui_focus(Ui *ui, ThreadId thread);

@@ -70,7 +70,7 @@ void worker_attach(Worker *worker, Session *session)
 static void run_command(Worker *worker, const Job *job)
 {
     Answer answer;
-    if (!job->quiet)
+    if (!job->quiet && !job->unechoed)
         write_console(worker, TONE_ECHO, job->text);
     command_execute(worker->session, job->text, &answer);
     const char *reason = json_string_value(json_object_get(answer.json, "reason"));
@@ -263,7 +263,8 @@ void worker_catalogue(Worker *worker)
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
     if (!*worker->progress)
-        (void)pthread_cond_timedwait(&worker->catalogued, &worker->lock, &deadline); // NOLINT: early is harmless
+        (void)pthread_cond_timedwait(&worker->catalogued, &worker->lock,
+                                     &deadline); // NOLINT: early is harmless
 }
 
 void worker_interrupt(Worker *worker)

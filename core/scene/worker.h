@@ -25,9 +25,10 @@ typedef struct {
 
 typedef struct {
     JobKind kind;
-    char *text; /* a command, or a variable's path */
-    bool quiet; /* a key's command: the panes show the result, so the console need not */
-    bool vital; /* if it fails there is nothing to look at */
+    char *text;    /* a command, or a variable's path */
+    bool quiet;    /* a key's command: the panes show the result, so the console need not */
+    bool unechoed; /* its answer is all that the console shows */
+    bool vital;    /* if it fails there is nothing to look at */
     ThreadId thread;
     uint64_t stops; /* of the scene that the thread was chosen in */
     Line line;      /* to list from */
@@ -53,9 +54,9 @@ typedef struct {
     Catalogue catalogue;
     Transcript console, output;
     char complaint[256]; /* the latest error, until the screen clears it */
-    char progress[96]; /* empty when nothing slow is under way */
-    char *fatal;       /* why a vital job failed */
-    bool finished;     /* the user has quit */
+    char progress[96];   /* empty when nothing slow is under way */
+    char *fatal;         /* why a vital job failed */
+    bool finished;       /* the user has quit */
 } Worker;
 
 /* Before the session is opened, so that all it says is heard. */
