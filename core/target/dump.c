@@ -117,6 +117,27 @@ static Absence read_memory(Target *target, Thread thread, Space space, uint64_t 
     }
 }
 
+/* A driver older than 575 leaves the state out, and a live lane then reads as exited. */
+static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP_LANES])
+{
+    const Dump *dump = (const Dump *)target;
+    const WarpRows *rows = &dump->warps.at[warp->origin];
+    memset(states, 0, WARP_LANES * sizeof *states);
+    EACH_LANE (lane, warp->valid) {
+        CudbgThreadTableEntry entry;
+        dump_row(&dump->file, (DumpRow){rows->lane_table, rows->lane_rows[lane]}, &entry, sizeof entry);
+        if (!(states[lane] = entry.cbuThreadState))
+            return "why lanes wait is not in this dump";
+    }
+    return NULL;
+}
+
+static void list_regions(Target *target, Regions *regions)
+{
+    EACH (range, &((const Dump *)target)->file.global)
+        list_push(regions, {.address = range->address, .size = reader_left(&range->bytes), .kind = REGION_CHUNK});
+}
+
 static void close_dump(Target *target)
 {
     Dump *dump = (Dump *)target;
@@ -237,7 +258,7 @@ Target *dump_open(Reader file, const char *path, Error *error)
 {
     static const TargetOps ops = {.read_registers = read_registers,
                                   .read_returns = read_returns,
-                                  .read_memory = read_memory,
+                                  .read_memory = read_memory, .read_waits = read_waits, .list_regions = list_regions,
                                   .close = close_dump};
     Dump *dump = NEW(Dump);
     if (!dump_file_open(&dump->file, file, path, error)) {

@@ -4,6 +4,8 @@ nvdisasm = find_program('nvdisasm')
 # Classrooms have all of these, and none is needed to compile for it. cubins.c has the same list.
 foreach architecture : ['75', '86', '89', '90', '100', '120']
   foreach build : [
+    ['addressing', 'debug'],
+    ['addressing', 'optimised'],
     ['frames', 'debug'],
     ['frames', 'optimised'],
     ['values', 'debug'],
@@ -19,7 +21,7 @@ foreach architecture : ['75', '86', '89', '90', '100', '120']
       command: [nvcc, '-w', '-cubin', '-arch=sm_' + architecture, flags, '@INPUT@', '-o', '@OUTPUT@'],
       build_by_default: true,
     )
-    if build[0] == 'instructions'
+    if build[0] in ['addressing', 'instructions']
       custom_target(
         input: cubin,
         output: name + '.sass',
@@ -48,6 +50,7 @@ foreach unit : [
   'floats',
   'holders',
   'location',
+  'memory_op',
   'names',
   'sass',
   'snapshot',

@@ -1,0 +1,200 @@
+#include "core/explain/rule.h"
+
+#include <inttypes.h>
+
+/* In the order in which they are preferred. */
+typedef enum { THREAD_X, THREAD_Y, THREAD_Z, BLOCK_X, BLOCK_Y, BLOCK_Z, GLOBAL_X, GLOBAL_Y, FLAT, TERMS } Term;
+
+static const char *const term_names[TERMS] = {
+    "threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x", "blockIdx.y", "blockIdx.z",
+    "blockIdx.x * blockDim.x + threadIdx.x", "blockIdx.y * blockDim.y + threadIdx.y",
+    "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x"};
+
+static const unsigned moduli[] = {0, 2, 3, 4, 5, 6, 7, 8, 10, 16, 32, 64, 128, 256, 512};
+
+typedef struct {
+    uint64_t low, high;
+} Bounds;
+
+/* `term % modulus` is within the span, or outside it. */
+typedef struct {
+    Term term;
+    unsigned modulus; /* 0 for the term itself */
+    Bounds span, whole;
+    bool outside;
+    unsigned cost;
+} Test;
+
+typedef LIST(Test) Tests;
+
+static uint64_t value_of(const Grid *grid, const Position *at, Term term)
+{
+    const uint32_t plain[] = {at->thread.x, at->thread.y, at->thread.z, at->block.x, at->block.y, at->block.z};
+    switch (term) {
+    case GLOBAL_X: return (uint64_t)at->block.x * grid->threads.x + at->thread.x;
+    case GLOBAL_Y: return (uint64_t)at->block.y * grid->threads.y + at->thread.y;
+    case FLAT: return (at->thread.z * grid->threads.y + at->thread.y) * grid->threads.x + at->thread.x;
+    default: return plain[term];
+    }
+}
+
+static bool varies(const Grid *grid, Term term)
+{
+    Position last = {{grid->blocks.x - 1, grid->blocks.y - 1, grid->blocks.z - 1},
+                     {grid->threads.x - 1, grid->threads.y - 1, grid->threads.z - 1},
+                     0};
+    switch (term) {
+    case GLOBAL_X: return last.block.x && last.thread.x && value_of(grid, &last, term) <= UINT32_MAX;
+    case GLOBAL_Y: return last.block.y && last.thread.y;
+    case FLAT: return last.thread.y || last.thread.z;
+    default: return value_of(grid, &last, term);
+    }
+}
+
+static bool holds(const Grid *grid, const Test *test, const Position *at)
+{
+    uint64_t value = value_of(grid, at, test->term);
+    value = test->modulus ? value % test->modulus : value;
+    return (value >= test->span.low && value <= test->span.high) != test->outside;
+}
+
+/* Hops about, so that a counter-example turns up early wherever it is. */
+static bool none_breaks(const Grid *grid, const Positions *positions, uint32_t set, bool members, const Test *a,
+                        const Test *b)
+{
+    enum { HOP = 257 };
+    for (size_t first = 0; first < HOP; first++) {
+        for (size_t i = first; i < positions->count; i += HOP) {
+            const Position *at = &positions->at[i];
+            if ((at->set == set) == members && (holds(grid, a, at) && holds(grid, b, at)) != members)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The spans of the others' values and of the set's. */
+static void measure(const Grid *grid, const Positions *positions, uint32_t set, const Test *test, Bounds spans[2])
+{
+    spans[0] = spans[1] = (Bounds){UINT64_MAX, 0};
+    EACH (at, positions) {
+        uint64_t value = value_of(grid, at, test->term);
+        Bounds *span = &spans[at->set == set];
+        value = test->modulus ? value % test->modulus : value;
+        *span = (Bounds){MIN(span->low, value), MAX(span->high, value)};
+        if (test->modulus && !spans[0].low && !spans[1].low && MIN(spans[0].high, spans[1].high) == test->modulus - 1)
+            return;
+    }
+}
+
+static bool is_two_sided(const Test *test)
+{
+    return test->span.low != test->span.high && test->span.low > test->whole.low && test->span.high < test->whole.high;
+}
+
+static int cheapest_first(const void *left, const void *right)
+{
+    const Test *a = left, *b = right;
+    return a->cost != b->cost ? ORDER(a->cost, b->cost) : ORDER(a->modulus, b->modulus);
+}
+
+/* Those that the whole set passes, and some other does not. */
+static Tests find_tests(const Grid *grid, const Positions *positions, uint32_t set)
+{
+    Tests tests = {0};
+    for (Term term = 0; term < TERMS; term++) {
+        uint64_t most = UINT64_MAX;
+        for (size_t i = 0; varies(grid, term) && i < COUNT(moduli) && moduli[i] <= most; i++) {
+            Test test = {.term = term, .modulus = moduli[i]};
+            Bounds spans[2];
+            measure(grid, positions, set, &test, spans);
+            test.whole = (Bounds){MIN(spans[0].low, spans[1].low), MAX(spans[0].high, spans[1].high)};
+            most = i ? most : test.whole.high;
+            test.outside = spans[1].low == test.whole.low && spans[1].high == test.whole.high;
+            test.span = spans[!test.outside];
+            test.cost = term + (term >= GLOBAL_X ? 30u : 0) + (i ? 10u : 0) + (is_two_sided(&test) ? 20u : 0);
+            if (!test.outside || none_breaks(grid, positions, set, true, &test, &test))
+                list_push(&tests, test);
+        }
+    }
+    list_sort(&tests, cheapest_first);
+    return tests;
+}
+
+static void spell(Buffer *out, const Test *test, bool alone)
+{
+    Bounds span = test->span;
+    char *name = !test->modulus           ? formatted("%s", term_names[test->term])
+                 : test->term >= GLOBAL_X ? formatted("(%s) %% %u", term_names[test->term], test->modulus)
+                                          : formatted("%s %% %u", term_names[test->term], test->modulus);
+    if (span.low == span.high)
+        buffer_print(out, "%s %s %" PRIu64, name, test->outside ? "!=" : "==", span.low);
+    else if (test->outside)
+        buffer_print(out, "%s%s < %" PRIu64 " || %s > %" PRIu64 "%s", alone ? "" : "(", name, span.low, name, span.high,
+                     alone ? "" : ")");
+    else if (span.low == test->whole.low)
+        buffer_print(out, "%s < %" PRIu64, name, span.high + 1);
+    else if (span.high == test->whole.high)
+        buffer_print(out, "%s >= %" PRIu64, name, span.low);
+    else
+        buffer_print(out, "%s >= %" PRIu64 " && %s < %" PRIu64, name, span.low, name, span.high + 1);
+    free(name);
+}
+
+static ThreadRule rule_of(const Grid *grid, const Test *a, const Test *b, Arena *arena)
+{
+    Buffer text = {0};
+    spell(&text, a, a == b);
+    if (a != b) {
+        buffer_add_text(&text, " && ");
+        spell(&text, b, false);
+    }
+    const char *expression = buffer_finish(&text, arena);
+    bool by_parity = a == b && a->modulus == 2 && (a->term == FLAT || (a->term == THREAD_X && grid->threads.x % 2 == 0));
+    return (ThreadRule){expression, !by_parity ? expression : a->span.low ? "odd lanes" : "even lanes"};
+}
+
+ThreadRule rule_for(const Grid *grid, const Positions *positions, uint32_t set, Arena *arena)
+{
+    size_t members = 0;
+    EACH (at, positions)
+        members += at->set == set;
+    if (members == positions->count || !members)
+        return members ? (ThreadRule){"true", "all"} : (ThreadRule){0};
+    Tests tests = find_tests(grid, positions, set);
+    const Test *first = NULL, *second = NULL;
+    unsigned least = UINT32_MAX;
+    EACH (a, &tests) {
+        for (const Test *b = a; b < tests.at + tests.count; b++) {
+            enum { SECOND_TEST = 25 };
+            unsigned cost = a->cost + (b == a ? 0 : b->cost + SECOND_TEST);
+            if (cost < least && none_breaks(grid, positions, set, false, a, b)) {
+                first = a;
+                second = b;
+                least = cost;
+            }
+        }
+    }
+    ThreadRule rule = first ? rule_of(grid, first, second, arena) : (ThreadRule){0};
+    list_free(&tests);
+    return rule;
+}
+
+void describe_lanes(Buffer *out, uint32_t lanes, uint32_t among)
+{
+    const uint32_t even = 0x55555555;
+    if (__builtin_popcount(lanes) > 3 && (lanes == (among & even) || lanes == (among & ~even))) {
+        buffer_add_text(out, lanes & even ? "even lanes" : "odd lanes");
+        return;
+    }
+    const char *before = lanes & (lanes - 1) ? "lanes " : "lane ";
+    EACH_LANE (lane, lanes & ~(lanes << 1)) {
+        unsigned last = lane;
+        while (last + 1 < WARP_LANES && lanes >> (last + 1) & 1)
+            last++;
+        buffer_print(out, "%s%u", before, lane);
+        if (last > lane)
+            buffer_print(out, "-%u", last);
+        before = ",";
+    }
+}
