@@ -25,6 +25,7 @@ tui_sources = files(
   'prompt.c',
   'record.c',
   'remembered.c',
+  'report.c',
   'screen.c',
   'settings.c',
   'shell_words.c',

@@ -1,45 +1,5 @@
-/* Commands that list what is on the GPU. */
-#include <inttypes.h>
-
-#include "core/base/text.h"
+/* A command that waits for a block to start. */
 #include "core/commands/answer.h"
-#include "core/explain/census.h"
-#include "core/symbols/names.h"
-
-static void say_group(Answer *answer, const Group *group)
-{
-    if (group->line.file)
-        say(answer, "%s:%u", base_name(group->line.file), group->line.number);
-    else
-        say(answer, "%s+0x%x", name_for_display(group->symbol), group->offset);
-}
-
-static int largest_first(const void *left, const void *right)
-{
-    const Group *a = left, *b = right;
-    return a->threads != b->threads ? ORDER(b->threads, a->threads) : ORDER(a->line.number, b->line.number);
-}
-
-static bool info_divergence(Session *session, const char *arguments, Answer *answer)
-{
-    (void)arguments;
-    if (!session_need_kernel(session, &answer->error))
-        return false;
-    Census census;
-    census_take(&census, session->target, snapshot_grid_warps(session->target->snapshot, session->focus));
-    list_sort(&census.groups, largest_first);
-    json_t *array = put_array(answer->json, "groups");
-    EACH (group, &census.groups) {
-        json_t *object = append_object(array);
-        put_line(object, group->line);
-        put_number(object, "threads", group->threads);
-        say(answer, "%8" PRIu64 " thread%-1s at ", group->threads, plural(group->threads));
-        say_group(answer, group);
-        say(answer, "\n");
-    }
-    census_free(&census);
-    return true;
-}
 
 /* Stops at the kernel's first line in that block. */
 static Breakpoint *break_in_block(Session *session, Code entry, Dim3 block, Error *error)
@@ -98,6 +58,5 @@ static bool await_block(Session *session, const char *arguments, Answer *answer)
 
 const Command thread_commands[] = {
     {"await block", "", "", "run until the focus block starts, past other breakpoints", await_block, false},
-    {"info divergence", "", "", "count the grid's threads on each line", info_divergence, false},
     {0},
 };

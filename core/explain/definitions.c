@@ -54,8 +54,9 @@ void definitions_of_access(const Holdings *holdings, MemoryOp op, uint32_t input
     inputs[INPUT_UNIFORM] = has_uniform ? holdings->of[SLOT_UNIFORM + op.uniform] : ZERO;
     inputs[INPUT_UNIFORM_HIGH] = has_uniform && op.wide ? holdings->of[SLOT_UNIFORM + op.uniform + 1] : ZERO;
     for (unsigned i = 0; i < COUNT(op.guards); i++)
-        inputs[INPUT_P + i] =
-            op.guards[i] % GUARD_NOT == GUARD_ALWAYS ? ONE : holdings->of[SLOT_PREDICATE + op.guards[i] % GUARD_NOT];
+        inputs[INPUT_P + i] = op.guards[i] % GUARD_NOT == GUARD_ALWAYS
+                                  ? ONE
+                                  : holdings->of[SLOT_PREDICATE + op.guards[i] % GUARD_NOT];
 }
 
 static uint32_t register_operand(const Holdings *holdings, Code code, unsigned first, unsigned word)
@@ -72,19 +73,24 @@ static uint32_t free_operand(Definitions *definitions, const Holdings *holdings,
     case FORM_RI:
     case FORM_IR:
         return word ? unknown(definitions)
-                    : define(definitions, (Definition){.origin = DEFINED_CONSTANT, .number = field(code, 32, 32)});
+                    : define(definitions,
+                             (Definition){.origin = DEFINED_CONSTANT, .number = field(code, 32, 32)});
     case FORM_RC:
     case FORM_CR:
-        return define(definitions, (Definition){.origin = field(code, 54, 5) ? DEFINED_UNKNOWN : DEFINED_PARAMETER,
-                                                .number = field(code, 38, 16) + 4 * word});
+        return define(definitions,
+                      (Definition){.origin = field(code, 54, 5) ? DEFINED_UNKNOWN : DEFINED_PARAMETER,
+                                   .number = field(code, 38, 16) + 4 * word});
     default: return uniform(holdings, code, field(code, 32, 8), word);
     }
 }
 
-static uint32_t predicate_operand(Definitions *definitions, const Holdings *holdings, Code code, unsigned first)
+static uint32_t predicate_operand(Definitions *definitions, const Holdings *holdings, Code code,
+                                  unsigned first)
 {
     unsigned number = field(code, first, 3);
-    return number == GUARD_ALWAYS ? ONE : on_uniform_path(code) ? unknown(definitions) : holdings->of[SLOT_PREDICATE + number];
+    return number == GUARD_ALWAYS  ? ONE
+           : on_uniform_path(code) ? unknown(definitions)
+                                   : holdings->of[SLOT_PREDICATE + number];
 }
 
 static Definition computation(Definitions *definitions, const Holdings *holdings, Code code)
@@ -117,8 +123,9 @@ typedef struct {
 static uint8_t written_predicates(Code code)
 {
     static const uint16_t two[] = {0x00b, 0x00c, OP_IADD3, 0x01c, 0x02a, 0x035, 0x048};
-    static const uint16_t one[] = {0x006, OP_LEA, OP_LOP3, 0x017, OP_IMAD_WIDE, 0x027, 0x100, 0x102, 0x181,
-                                   0x189, 0x18a,  0x18b,   0x18d, 0x1a1,        0x1a2, 0x1a3, 0x1a8, 0x1a9, 0x1aa};
+    static const uint16_t one[] = {0x006, OP_LEA, OP_LOP3, 0x017, OP_IMAD_WIDE, 0x027, 0x100,
+                                   0x102, 0x181,  0x189,   0x18a, 0x18b,        0x18d, 0x1a1,
+                                   0x1a2, 0x1a3,  0x1a8,   0x1a9, 0x1aa};
     for (size_t i = 0; i < COUNT(two); i++)
         if (two[i] == field(code, 0, 9))
             return (uint8_t)(1u << field(code, 81, 3) | 1u << field(code, 84, 3));
@@ -138,7 +145,8 @@ static Written written_by(Code code)
     if (on_uniform_path(code) || operation == OP_S2UR || operation == OP_R2UR || operation == OP_LDCU) {
         unsigned size = operation == OP_ULDC || operation == OP_LDCU ? field(code, 73, 3) : 0;
         bool pair = general_operation(code) == OP_IMAD_WIDE || operation == OP_LAST_UNIFORM || size == 5;
-        return (Written){SLOT_UNIFORM + destination, MIN(size > 5 ? 4u : 1u + pair, 256 - destination), 0, false};
+        return (Written){SLOT_UNIFORM + destination, MIN(size > 5 ? 4u : 1u + pair, 256 - destination), 0,
+                         false};
     }
     unsigned count = op.is_copy || op.kind == MEMORY_STORE ? 0
                      : op.kind                             ? (op.size + 3) / 4
@@ -147,7 +155,8 @@ static Written written_by(Code code)
     bool guessed = !op.kind && instruction->writes_unknown;
     if (operation == 0x18e || operation == 0x1a6) /* a reduction returns nothing */
         count = 0;
-    return (Written){destination, MIN(count, REGISTER_ZERO - destination), guessed ? UINT8_MAX : written_predicates(code), guessed};
+    return (Written){destination, MIN(count, REGISTER_ZERO - destination),
+                     guessed ? UINT8_MAX : written_predicates(code), guessed};
 }
 
 static void forget(Definitions *definitions, Holdings *holdings, Written written)
@@ -223,7 +232,8 @@ static void forget_loop(Definitions *definitions, Holdings *holdings, Code head,
 }
 
 /* Returns whether the next instruction is among those that follow. */
-static bool send_ahead(Definitions *definitions, const Holdings *holdings, Code code, Junction *junctions, uint32_t last)
+static bool send_ahead(Definitions *definitions, const Holdings *holdings, Code code, Junction *junctions,
+                       uint32_t last)
 {
     bool falls_through = false;
     EACH (next, &flow_at(code)->next) {
@@ -270,7 +280,8 @@ static bool walk(Definitions *definitions, Holdings *holdings, Code code, uint32
 static bool is_straight(Code code, uint32_t last)
 {
     for (; code.offset < last; code.offset += INSTRUCTION_BYTES) {
-        const FlowNode *node = flow_at(code), *next = flow_at((Code){code.function, code.offset + INSTRUCTION_BYTES});
+        const FlowNode *node = flow_at(code),
+                       *next = flow_at((Code){code.function, code.offset + INSTRUCTION_BYTES});
         if (!next || next->begins_block || node->next.count != 1 || node->instruction.kind == SASS_EXIT ||
             node->instruction.kind == SASS_RETURN || written_by(code).guessed)
             return false;
@@ -285,7 +296,8 @@ void definitions_follow(Definitions *definitions, Code access, uint32_t later)
     define(definitions, (Definition){.origin = DEFINED_CONSTANT, .number = 1});
     walk(definitions, &definitions->before, (Code){access.function, 0}, access.offset, true);
     definitions->after = definitions->before;
-    definitions->reached = later >= access.offset && later < access.function->size &&
-                           (later == access.offset || walk(definitions, &definitions->after, access, later, false));
+    definitions->reached =
+        later >= access.offset && later < access.function->size &&
+        (later == access.offset || walk(definitions, &definitions->after, access, later, false));
     definitions->straight = definitions->reached && is_straight(access, later);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/explain/census.h"
+#include "core/symbols/names.h"
 #include "core/symbols/sources.h"
 
 enum {
@@ -20,7 +21,8 @@ typedef struct {
 uint32_t users_frame(Stack *stack, Frame *frame)
 {
     for (uint32_t number = 0; stack_frame(stack, number, frame); number++)
-        if (frame->line.file ? !path_is_toolkit(frame->line.file) : frame->code.function && frame->code.function->is_kernel)
+        if (frame->line.file ? !path_is_toolkit(frame->line.file)
+                             : frame->code.function && frame->code.function->is_kernel)
             return number;
     stack_frame(stack, 0, frame);
     return 0;
@@ -34,7 +36,25 @@ Spot spot_of(const Frame *frame)
 const char *spot_text(Spot spot, Arena *arena)
 {
     return spot.line.file ? arena_format(arena, "%s:%u", base_name(spot.line.file), spot.line.number)
-                          : arena_format(arena, "%s+0x%x", spot.function, spot.offset);
+                          : arena_format(arena, "%s+0x%x", name_shortened(spot.function), spot.offset);
+}
+
+static void open_stack_in(Stack *stack, Target *target, Thread thread, LaneState state)
+{
+    Warp moved = *thread.warp;
+    moved.pc[thread.lane] = lane_state_pc(thread, state);
+    stack_open(stack, target, (Thread){&moved, thread.lane});
+    stack->thread = thread; /* a target knows only the snapshot's own warps */
+}
+
+Spot lane_spot(Target *target, Thread thread, LaneState state)
+{
+    Stack stack;
+    Frame frame;
+    open_stack_in(&stack, target, thread, state);
+    users_frame(&stack, &frame);
+    stack_close(&stack);
+    return spot_of(&frame);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)
@@ -47,7 +67,8 @@ static uint64_t key_of(const Party *party)
 {
     uint64_t key = mix(mix(1, party->state), 2 * party->loop + party->awaited);
     EACH (spot, &party->spots)
-        key = mix(mix(key, (uintptr_t)(spot->line.file ? spot->line.file : spot->function)), spot->line.number + spot->offset);
+        key = mix(mix(key, (uintptr_t)(spot->line.file ? spot->line.file : spot->function)),
+                  spot->line.number + spot->offset);
     return key;
 }
 
@@ -70,7 +91,8 @@ static void place_waiter(Sorter *sorter, Stack *stack, Party *party)
     stack->complete = !sorter->unwinds;
     users_frame(stack, &frame);
     list_push(&party->spots, spot_of(&frame));
-    for (size_t number = 0; party->state == LANE_RUNS && !party->loop && stack_frame(stack, number, &frame); number++)
+    for (size_t number = 0; party->state == LANE_RUNS && !party->loop && stack_frame(stack, number, &frame);
+         number++)
         party->loop = loop_of(sorter, frame.code);
 }
 
@@ -78,18 +100,18 @@ static void place_waiter(Sorter *sorter, Stack *stack, Party *party)
 static bool place(Sorter *sorter, Thread thread, Party *party)
 {
     Grouping grouping = sorter->divergence->grouping;
-    Warp moved = *thread.warp;
     Stack stack;
     Frame frame;
-    moved.pc[thread.lane] = lane_state_pc(thread, party->state);
-    stack_open(&stack, sorter->target, (Thread){&moved, thread.lane});
-    stack.thread = thread; /* a target knows only the snapshot's own warps */
+    open_stack_in(&stack, sorter->target, thread, party->state);
     if (grouping == BY_WAIT)
         place_waiter(sorter, &stack, party);
-    for (size_t number = 0; grouping != BY_WAIT && (!number || grouping == BY_STACK) && stack_frame(&stack, number, &frame); number++)
+    for (size_t number = 0;
+         grouping != BY_WAIT && (!number || grouping == BY_STACK) && stack_frame(&stack, number, &frame);
+         number++)
         list_push(&party->spots, spot_of(&frame));
     const Function *function = stack.frames.at[0].code.function;
-    bool by_address = !sorter->unwinds || !stack.complete || (function && function->is_kernel && !function->subroutines.count);
+    bool by_address = !sorter->unwinds || !stack.complete ||
+                      (function && function->is_kernel && !function->subroutines.count);
     stack_close(&stack);
     return by_address;
 }
@@ -101,7 +123,10 @@ static uint32_t party_of(Sorter *sorter, Thread thread, LaneState state, bool aw
     uintptr_t known = (uintptr_t)table_get(&sorter->by_pc, shortcut);
     if (known)
         return (uint32_t)known - 1;
-    Party party = {.first = thread_id(thread), .state = state, .awaited = awaited, .number = (uint32_t)divergence->parties.count};
+    Party party = {.first = thread_id(thread),
+                   .state = state,
+                   .awaited = awaited,
+                   .number = (uint32_t)divergence->parties.count};
     bool by_address = place(sorter, thread, &party);
     known = (uintptr_t)table_get(&sorter->by_key, key_of(&party));
     uint32_t number = known ? (uint32_t)known - 1 : party.number;
@@ -133,9 +158,12 @@ static void sort_block(Sorter *sorter, Warps warps)
             LaneState state = states[warp->number][lane];
             /* Lanes that take turns are all under way. */
             state = state == LANE_AWAITS_TURN || state == LANE_SLEEPS ? LANE_RUNS : state;
-            uint32_t number = party_of(sorter, (Thread){warp, lane}, state, has_waiters && state != LANE_AT_BARRIER);
+            uint32_t number =
+                party_of(sorter, (Thread){warp, lane}, state, has_waiters && state != LANE_AT_BARRIER);
             divergence->parties.at[number].threads++;
-            list_push(&sorter->positions, {block, dim3_unflatten(warp->number * WARP_LANES + lane, divergence->grid->threads), number});
+            list_push(
+                &sorter->positions,
+                {block, dim3_unflatten(warp->number * WARP_LANES + lane, divergence->grid->threads), number});
         }
     }
 }
@@ -158,7 +186,8 @@ bool divergence_study(Divergence *divergence, Target *target, const Grid *grid, 
     Warps warps = snapshot_grid_warps(target->snapshot, (ThreadId){.grid = grid->id, .device = grid->device});
     Sorter sorter = {.divergence = divergence,
                      .target = target,
-                     .unwinds = grouping == BY_STACK || (grouping == BY_WAIT && warps.count <= MOST_UNWOUND_WARPS)};
+                     .unwinds =
+                         grouping == BY_STACK || (grouping == BY_WAIT && warps.count <= MOST_UNWOUND_WARPS)};
     *divergence = (Divergence){.grouping = grouping, .grid = grid, .warps = warps.count};
     size_t done = 0;
     while (done < warps.count && !(grouping == BY_STACK && bell_rings(target->hooks.interrupt))) {
@@ -169,7 +198,8 @@ bool divergence_study(Divergence *divergence, Target *target, const Grid *grid, 
     divergence->threads = sorter.positions.count;
     list_sort(&divergence->parties, compare_parties);
     for (size_t i = 0; done == warps.count && i < MIN(divergence->parties.count, MOST_RULES); i++)
-        divergence->parties.at[i].rule = rule_for(grid, &sorter.positions, divergence->parties.at[i].number, &divergence->arena);
+        divergence->parties.at[i].rule =
+            rule_for(grid, &sorter.positions, divergence->parties.at[i].number, &divergence->arena);
     table_free(&sorter.by_key);
     table_free(&sorter.by_pc);
     table_free(&sorter.loops);

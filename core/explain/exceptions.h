@@ -1,6 +1,23 @@
 /* The hardware's exceptions, by their CUDBGException_t, in plain words. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
+enum {
+    EXCEPTION_ILLEGAL_INSTRUCTION = 4,
+    EXCEPTION_MISALIGNED = 6,
+    EXCEPTION_WRONG_SPACE = 7,
+    EXCEPTION_ASSERT = 12,
+    EXCEPTION_ILLEGAL_ADDRESS = 14,
+};
+
+typedef struct {
+    const char *name;
+    const char *meaning, *advice; /* sentences */
+    bool of_address;              /* a memory instruction raises it for a bad address */
+} ExceptionKind;
+
+/* Never NULL. */
+const ExceptionKind *exception_kind(uint32_t exception);
 const char *exception_name(uint32_t exception);

@@ -59,7 +59,8 @@ static unsigned size_of(Code code, const Form *form)
         return floats[sass_bits(code, 73, 4)];
     if (form->sizing == SIZE_ATOMIC)
         return (architecture(code) >= 90 ? new_atomic : old_atomic)[sass_bits(code, 73, 3)];
-    return (form->operation == OP_LDGSTS && architecture(code) >= 100 ? new_copy : plain)[sass_bits(code, 73, 3)];
+    return (form->operation == OP_LDGSTS && architecture(code) >= 100 ? new_copy
+                                                                      : plain)[sass_bits(code, 73, 3)];
 }
 
 /* From sm_80 on, the uniform register of a 64-bit access is mostly a cache descriptor, and no part of the
@@ -70,6 +71,7 @@ static void decode_uniform(Code code, const Form *form, MemoryOp *op)
     bool reduces = form->operation == OP_RED || form->operation == OP_FLOAT_RED;
     if (op->wide && architecture(code) >= 100 && (is_atomic || op->is_copy)) {
         is_descriptor = true;
+        op->offset = is_atomic && !reduces ? signed_bits(code, 40, 23) : op->offset;
     } else if (op->wide) {
         is_descriptor = architecture(code) >= 80 && sass_bits(code, is_atomic ? 71 : 76, 1);
         op->wide_base = sass_bits(code, (is_atomic && !reduces) || op->is_copy ? 70 : 90, 1);
@@ -101,7 +103,8 @@ MemoryOp memory_op_decode(Code code)
         .wide = wide,
         .wide_base = wide,
         .is_copy = is_copy,
-        .guards = {(unsigned)sass_bits(code, 12, 4), is_copy ? (unsigned)sass_bits(code, 87, 4) : GUARD_ALWAYS},
+        .guards = {(unsigned)sass_bits(code, 12, 4),
+                   is_copy ? (unsigned)sass_bits(code, 87, 4) : GUARD_ALWAYS},
     };
     if (sass_bits(code, 91, 1))
         decode_uniform(code, form, &op);

@@ -52,7 +52,8 @@ static void take_registers(Trace *trace, Bank bank, unsigned first_slot, unsigne
         return;
     for (unsigned number = 0; number < MIN(registers.count, most); number++) {
         uint32_t index = trace->definitions.after.of[first_slot + number];
-        if (trace->definitions.all.at[index].origin != DEFINED_CONSTANT && trace->memos[index].lane != trace->lanes)
+        if (trace->definitions.all.at[index].origin != DEFINED_CONSTANT &&
+            trace->memos[index].lane != trace->lanes)
             trace->memos[index] = (Memo){trace->lanes, registers.at[number], true, true};
     }
 }
@@ -67,7 +68,8 @@ static uint32_t bit(Code code, unsigned number)
 static uint64_t address_from(MemoryOp op, const uint32_t in[INPUTS])
 {
     uint64_t address = ((uint64_t)in[INPUT_BASE_HIGH] << 32 | in[INPUT_BASE]) * op.scale +
-                       ((uint64_t)in[INPUT_UNIFORM_HIGH] << 32 | in[INPUT_UNIFORM]) + (uint64_t)(int64_t)op.offset;
+                       ((uint64_t)in[INPUT_UNIFORM_HIGH] << 32 | in[INPUT_UNIFORM]) +
+                       (uint64_t)(int64_t)op.offset;
     return op.wide ? address : (uint32_t)address;
 }
 
@@ -76,7 +78,8 @@ static bool special_register(const Trace *trace, unsigned number, uint64_t *resu
     enum { THREAD_X = 0x21, BLOCK_X = 0x25 };
     const Grid *grid = thread_grid(trace->target->snapshot, trace->thread);
     ThreadId id = thread_id(trace->thread);
-    Dim3 index = number < BLOCK_X ? dim3_unflatten(id.thread, grid->threads) : dim3_unflatten(id.block, grid->blocks);
+    Dim3 index =
+        number < BLOCK_X ? dim3_unflatten(id.thread, grid->threads) : dim3_unflatten(id.block, grid->blocks);
     unsigned axis = number - (number < BLOCK_X ? THREAD_X : BLOCK_X);
     *result = axis == 0 ? index.x : axis == 1 ? index.y : index.z;
     return axis < 3;
@@ -124,7 +127,14 @@ static uint64_t shifted_sum(Code code, const uint32_t in[INPUTS])
 /* Which inputs an operation needs, as a mask; 0 for one that we cannot work out. */
 static unsigned needs(Code code)
 {
-    enum { A = 1 << INPUT_A, B = 1 << INPUT_B, C = 1 << INPUT_C, HIGH = 1 << INPUT_C_HIGH, P = 1 << INPUT_P, Q = 1 << INPUT_Q };
+    enum {
+        A = 1 << INPUT_A,
+        B = 1 << INPUT_B,
+        C = 1 << INPUT_C,
+        HIGH = 1 << INPUT_C_HIGH,
+        P = 1 << INPUT_P,
+        Q = 1 << INPUT_Q
+    };
     unsigned carry = bit(code, 74) ? P : 0;
     switch (general_operation(code)) {
     case OP_SEL: return code.function->image->architecture < 100 ? A | B | P : 0;
@@ -143,7 +153,8 @@ static unsigned needs(Code code)
 static uint64_t compute(Code code, const uint32_t in[INPUTS])
 {
     uint32_t a = in[INPUT_A], b = in[INPUT_B], c = in[INPUT_C];
-    bool p = (in[INPUT_P] != 0) != bit(code, 90), q = (in[INPUT_Q] != 0) != bit(code, 80), carries = bit(code, 74);
+    bool p = (in[INPUT_P] != 0) != bit(code, 90), q = (in[INPUT_Q] != 0) != bit(code, 80),
+         carries = bit(code, 74);
     switch (general_operation(code)) {
     case OP_SEL: return p ? a : b;
     case OP_IADD3:

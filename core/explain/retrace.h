@@ -1,6 +1,6 @@
 /* Which address a lane gave to a memory instruction that it has since passed. A faulting load overwrites its
- * destination, often its own address, and the warp runs on a little. So the function's code is followed to see
- * which registers still hold which values, and the rest is worked out again from those. */
+ * destination, often its own address, and the warp runs on a little. So the function's code is followed to
+ * see which registers still hold which values, and the rest is worked out again from those. */
 #pragma once
 
 #include "core/explain/memory_op.h"

@@ -3,11 +3,28 @@
 #include <inttypes.h>
 
 /* In the order in which they are preferred. */
-typedef enum { THREAD_X, THREAD_Y, THREAD_Z, BLOCK_X, BLOCK_Y, BLOCK_Z, GLOBAL_X, GLOBAL_Y, FLAT, TERMS } Term;
+typedef enum {
+    THREAD_X,
+    THREAD_Y,
+    THREAD_Z,
+    BLOCK_X,
+    BLOCK_Y,
+    BLOCK_Z,
+    GLOBAL_X,
+    GLOBAL_Y,
+    FLAT,
+    TERMS
+} Term;
 
 static const char *const term_names[TERMS] = {
-    "threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x", "blockIdx.y", "blockIdx.z",
-    "blockIdx.x * blockDim.x + threadIdx.x", "blockIdx.y * blockDim.y + threadIdx.y",
+    "threadIdx.x",
+    "threadIdx.y",
+    "threadIdx.z",
+    "blockIdx.x",
+    "blockIdx.y",
+    "blockIdx.z",
+    "blockIdx.x * blockDim.x + threadIdx.x",
+    "blockIdx.y * blockDim.y + threadIdx.y",
     "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x"};
 
 static const unsigned moduli[] = {0, 2, 3, 4, 5, 6, 7, 8, 10, 16, 32, 64, 128, 256, 512};
@@ -29,7 +46,8 @@ typedef LIST(Test) Tests;
 
 static uint64_t value_of(const Grid *grid, const Position *at, Term term)
 {
-    const uint32_t plain[] = {at->thread.x, at->thread.y, at->thread.z, at->block.x, at->block.y, at->block.z};
+    const uint32_t plain[] = {at->thread.x, at->thread.y, at->thread.z,
+                              at->block.x,  at->block.y,  at->block.z};
     switch (term) {
     case GLOBAL_X: return (uint64_t)at->block.x * grid->threads.x + at->thread.x;
     case GLOBAL_Y: return (uint64_t)at->block.y * grid->threads.y + at->thread.y;
@@ -59,8 +77,8 @@ static bool holds(const Grid *grid, const Test *test, const Position *at)
 }
 
 /* Hops about, so that a counter-example turns up early wherever it is. */
-static bool none_breaks(const Grid *grid, const Positions *positions, uint32_t set, bool members, const Test *a,
-                        const Test *b)
+static bool none_breaks(const Grid *grid, const Positions *positions, uint32_t set, bool members,
+                        const Test *a, const Test *b)
 {
     enum { HOP = 257 };
     for (size_t first = 0; first < HOP; first++) {
@@ -74,7 +92,8 @@ static bool none_breaks(const Grid *grid, const Positions *positions, uint32_t s
 }
 
 /* The spans of the others' values and of the set's. */
-static void measure(const Grid *grid, const Positions *positions, uint32_t set, const Test *test, Bounds spans[2])
+static void measure(const Grid *grid, const Positions *positions, uint32_t set, const Test *test,
+                    Bounds spans[2])
 {
     spans[0] = spans[1] = (Bounds){UINT64_MAX, 0};
     EACH (at, positions) {
@@ -82,14 +101,16 @@ static void measure(const Grid *grid, const Positions *positions, uint32_t set, 
         Bounds *span = &spans[at->set == set];
         value = test->modulus ? value % test->modulus : value;
         *span = (Bounds){MIN(span->low, value), MAX(span->high, value)};
-        if (test->modulus && !spans[0].low && !spans[1].low && MIN(spans[0].high, spans[1].high) == test->modulus - 1)
+        if (test->modulus && !spans[0].low && !spans[1].low &&
+            MIN(spans[0].high, spans[1].high) == test->modulus - 1)
             return;
     }
 }
 
 static bool is_two_sided(const Test *test)
 {
-    return test->span.low != test->span.high && test->span.low > test->whole.low && test->span.high < test->whole.high;
+    return test->span.low != test->span.high && test->span.low > test->whole.low &&
+           test->span.high < test->whole.high;
 }
 
 static int cheapest_first(const void *left, const void *right)
@@ -130,8 +151,8 @@ static void spell(Buffer *out, const Test *test, bool alone)
     if (span.low == span.high)
         buffer_print(out, "%s %s %" PRIu64, name, test->outside ? "!=" : "==", span.low);
     else if (test->outside)
-        buffer_print(out, "%s%s < %" PRIu64 " || %s > %" PRIu64 "%s", alone ? "" : "(", name, span.low, name, span.high,
-                     alone ? "" : ")");
+        buffer_print(out, "%s%s < %" PRIu64 " || %s > %" PRIu64 "%s", alone ? "" : "(", name, span.low, name,
+                     span.high, alone ? "" : ")");
     else if (span.low == test->whole.low)
         buffer_print(out, "%s < %" PRIu64, name, span.high + 1);
     else if (span.high == test->whole.high)
@@ -150,7 +171,8 @@ static ThreadRule rule_of(const Grid *grid, const Test *a, const Test *b, Arena 
         spell(&text, b, false);
     }
     const char *expression = buffer_finish(&text, arena);
-    bool by_parity = a == b && a->modulus == 2 && (a->term == FLAT || (a->term == THREAD_X && grid->threads.x % 2 == 0));
+    bool by_parity =
+        a == b && a->modulus == 2 && (a->term == FLAT || (a->term == THREAD_X && grid->threads.x % 2 == 0));
     return (ThreadRule){expression, !by_parity ? expression : a->span.low ? "odd lanes" : "even lanes"};
 }
 
@@ -178,23 +200,4 @@ ThreadRule rule_for(const Grid *grid, const Positions *positions, uint32_t set, 
     ThreadRule rule = first ? rule_of(grid, first, second, arena) : (ThreadRule){0};
     list_free(&tests);
     return rule;
-}
-
-void describe_lanes(Buffer *out, uint32_t lanes, uint32_t among)
-{
-    const uint32_t even = 0x55555555;
-    if (__builtin_popcount(lanes) > 3 && (lanes == (among & even) || lanes == (among & ~even))) {
-        buffer_add_text(out, lanes & even ? "even lanes" : "odd lanes");
-        return;
-    }
-    const char *before = lanes & (lanes - 1) ? "lanes " : "lane ";
-    EACH_LANE (lane, lanes & ~(lanes << 1)) {
-        unsigned last = lane;
-        while (last + 1 < WARP_LANES && lanes >> (last + 1) & 1)
-            last++;
-        buffer_print(out, "%s%u", before, lane);
-        if (last > lane)
-            buffer_print(out, "-%u", last);
-        before = ",";
-    }
 }

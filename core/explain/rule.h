@@ -17,5 +17,3 @@ typedef struct {
 
 /* True of every position in the set, and of no other of these. */
 ThreadRule rule_for(const Grid *grid, const Positions *positions, uint32_t set, Arena *arena);
-/* `lanes 0-3, 8`, `odd lanes`; `among` are those that count. */
-void describe_lanes(Buffer *out, uint32_t lanes, uint32_t among);

@@ -40,7 +40,8 @@ static LaneState state_of(Target *target, Thread thread, uint32_t reported)
 void warp_lane_states(Target *target, const Warp *warp, LaneState states[WARP_LANES])
 {
     uint32_t reported[WARP_LANES] = {0};
-    if (warp->active != warp->valid && target->ops->read_waits && target->ops->read_waits(target, warp, reported))
+    if (warp->active != warp->valid && target->ops->read_waits &&
+        target->ops->read_waits(target, warp, reported))
         memset(reported, 0, sizeof reported);
     uint32_t latest = WARP_LANES;
     EACH_LANE (lane, warp->valid) {
@@ -81,8 +82,8 @@ static bool polls(Code code, uint32_t last, unsigned calls)
     for (; code.offset <= last && flow_at(code); code.offset += INSTRUCTION_BYTES) {
         const Instruction *instruction = &flow_at(code)->instruction;
         Code callee = instruction->callee;
-        if (instruction->kind == SASS_POLL ||
-            (calls && callee.function && callee.function != code.function && polls(callee, UINT32_MAX, calls - 1)))
+        if (instruction->kind == SASS_POLL || (calls && callee.function && callee.function != code.function &&
+                                               polls(callee, UINT32_MAX, calls - 1)))
             return true;
     }
     return false;

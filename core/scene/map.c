@@ -54,7 +54,8 @@ static struct GridSurvey *survey_grid(const Scene *scene, Target *target)
 static const char *label_of(Scene *scene, const Group *group)
 {
     if (!group->line.file)
-        return arena_format(&scene->arena, "%s+0x%x", name_for_display(group->symbol), group->offset);
+        return arena_format(&scene->arena, "%s+0x%x", name_shortened(name_for_display(group->symbol)),
+                            group->offset);
     if (!scene->line.file || group->line.file == scene->line.file)
         return arena_format(&scene->arena, "line %u", group->line.number);
     return arena_format(&scene->arena, "%s:%u", base_name(group->line.file), group->line.number);

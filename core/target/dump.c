@@ -135,7 +135,8 @@ static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP
 static void list_regions(Target *target, Regions *regions)
 {
     EACH (range, &((const Dump *)target)->file.global)
-        list_push(regions, {.address = range->address, .size = reader_left(&range->bytes), .kind = REGION_CHUNK});
+        list_push(regions,
+                  {.address = range->address, .size = reader_left(&range->bytes), .kind = REGION_CHUNK});
 }
 
 static void close_dump(Target *target)
@@ -258,7 +259,9 @@ Target *dump_open(Reader file, const char *path, Error *error)
 {
     static const TargetOps ops = {.read_registers = read_registers,
                                   .read_returns = read_returns,
-                                  .read_memory = read_memory, .read_waits = read_waits, .list_regions = list_regions,
+                                  .read_memory = read_memory,
+                                  .read_waits = read_waits,
+                                  .list_regions = list_regions,
                                   .close = close_dump};
     Dump *dump = NEW(Dump);
     if (!dump_file_open(&dump->file, file, path, error)) {

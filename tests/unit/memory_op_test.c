@@ -9,16 +9,17 @@
 static unsigned listed_guard(const char *text)
 {
     bool negated = *text == '!';
-    return (negated ? GUARD_NOT : 0) + (text[negated + 1] == 'T' ? GUARD_ALWAYS : (unsigned)text[negated + 1] - '0');
+    return (negated ? GUARD_NOT : 0) +
+           (text[negated + 1] == 'T' ? GUARD_ALWAYS : (unsigned)text[negated + 1] - '0');
 }
 
 static unsigned listed_size(const char *operation)
 {
-    return text_matches(operation, "\\.128")        ? 16
-           : text_matches(operation, "\\.[SF]?64")  ? 8
-           : text_matches(operation, "\\.[US]16")   ? 2
-           : text_matches(operation, "\\.[US]8")    ? 1
-                                                    : 4;
+    return text_matches(operation, "\\.128")       ? 16
+           : text_matches(operation, "\\.[SF]?64") ? 8
+           : text_matches(operation, "\\.[US]16")  ? 2
+           : text_matches(operation, "\\.[US]8")   ? 1
+                                                   : 4;
 }
 
 /* The last brackets hold terms such as `R4.64`, `R3.X4`, `UR6` and `-0x10`, joined by `+`. */
@@ -45,7 +46,9 @@ static MemoryOp listed_op(const Listed *listed)
     if (!text_matches(name, "^((LD|ST|ATOM|RED)[GLS]?|LDGSTS)(\\.|$)"))
         return (MemoryOp){0};
     MemoryOp op = {
-        .kind = *name == 'L' ? MEMORY_LOAD : *name == 'S' ? MEMORY_STORE : MEMORY_ATOMIC,
+        .kind = *name == 'L'   ? MEMORY_LOAD
+                : *name == 'S' ? MEMORY_STORE
+                               : MEMORY_ATOMIC,
         .space = text_matches(name, "^((LD|ST|ATOM)G|RED)") ? SPACE_GLOBAL
                  : text_matches(name, "^(LD|ST|ATOM)S")     ? SPACE_SHARED
                  : text_matches(name, "^(LD|ST)L")          ? SPACE_LOCAL

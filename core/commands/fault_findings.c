@@ -1,0 +1,134 @@
+/* A fault, told. */
+#include <inttypes.h>
+
+#include "core/base/text.h"
+#include "core/commands/answer.h"
+#include "core/commands/findings.h"
+#include "core/eval/access.h"
+#include "core/explain/exceptions.h"
+#include "core/symbols/names.h"
+
+enum { MOST_ROWS = 12 };
+
+static void put_address(json_t *object, const char *key, uint64_t address)
+{
+    json_object_set_new(object, key, json_sprintf("0x%" PRIx64, address));
+}
+
+static void put_culprit(json_t *object, const Grid *grid, const Culprit *culprit)
+{
+    const Surroundings *near = &culprit->surroundings;
+    put_thread(object, grid, culprit->thread);
+    if (culprit->has_address)
+        put_address(object, "address", culprit->address);
+    if (near->text)
+        put_text(object, "where", near->text);
+    if (!near->measured)
+        return;
+    json_t *nearest = json_object();
+    json_object_set_new(object, "nearest", nearest);
+    if (near->name)
+        put_text(nearest, "name", near->name);
+    put_address(nearest, "start", near->start);
+    put_number(nearest, "size", near->size);
+    put_number(nearest, "outside", (uint64_t)near->outside);
+}
+
+static bool follows(const Culprit *next, const Culprit *last)
+{
+    return next->thread.block == last->thread.block && next->thread.thread == last->thread.thread + 1;
+}
+
+/* Neighbours go on one row, with the address of the first, when there are too many for a row each. */
+static const Culprit *add_culprit_row(const Fault *fault, const Grid *grid, const Culprit *first,
+                                      Findings *findings)
+{
+    const Culprit *last = first, *end = fault->culprits.at + fault->culprits.count;
+    Buffer text = {0};
+    while ((fault->culprits.count > MOST_ROWS || !first->surroundings.text) && last + 1 < end &&
+           follows(last + 1, last))
+        last++;
+    describe_thread(&text, grid, first->thread);
+    if (last > first)
+        buffer_print(&text, " to %s", dim3_text(dim3_unflatten(last->thread.thread, grid->threads)).text);
+    if (first->has_address && fault->evidence != EVIDENCE_NONE)
+        buffer_print(&text, "%s address 0x%" PRIx64, last > first ? "; the first at" : " at", first->address);
+    if (first->surroundings.text)
+        buffer_print(&text, ": %s", first->surroundings.text);
+    add_row(findings, ROW_PLAIN, 2, "%s", buffer_text(&text))->visit =
+        visit_thread(findings, grid, first->thread);
+    list_free(&text);
+    return last + 1;
+}
+
+void findings_of_culprits(Session *session, const Fault *fault, Findings *findings, json_t *json)
+{
+    json_t *array = put_array(json, "culprits");
+    const Culprit *next = fault->culprits.at, *end = next + fault->culprits.count;
+    if (!fault->culprits.count)
+        return;
+    const Grid *grid = snapshot_grid(session->target->snapshot, next->thread.device, next->thread.grid);
+    EACH (culprit, &fault->culprits)
+        put_culprit(append_object(array), grid, culprit);
+    if (next->has_address && fault->evidence != EVIDENCE_NONE)
+        put_address(json, "address", next->address);
+    for (unsigned rows = 0; next < end && rows < MOST_ROWS; rows++)
+        next = add_culprit_row(fault, grid, next, findings);
+    if (next < end)
+        add_row(findings, ROW_DIM, 2, "and %zu more", (size_t)(end - next));
+}
+
+static void put_facts(const Fault *fault, json_t *json)
+{
+    static const char *const kinds[] = {
+        [MEMORY_LOAD] = "load", [MEMORY_STORE] = "store", [MEMORY_ATOMIC] = "atomic"};
+    put_text(json, "kind", fault->kind);
+    put_number(json, "exception", fault->exception);
+    put_line(json, fault->spot.line);
+    if (fault->spot.function)
+        put_text(json, "function", fault->spot.function);
+    if (fault->assertion)
+        put_text(json, "assertion", fault->assertion);
+    if (fault->op.kind)
+        json_object_set_new(json, "access",
+                            json_pack("{sssssi}", "kind", kinds[fault->op.kind], "space",
+                                      space_name(fault->op.space), "size", (int)fault->op.size));
+    put_flag(json, "certain", !fault->doubt);
+    put_text(json, "advice", fault->advice);
+}
+
+void findings_of_fault(Session *session, const Fault *fault, Findings *findings, json_t *json)
+{
+    size_t count = fault->culprits.count;
+    bool can_rerun = session->launch.path && fault->code.function;
+    const char *place =
+        !fault->spot.function ? "an unknown instruction" : spot_text(fault->spot, findings->arena);
+    put_facts(fault, json);
+    findings->summary = arena_format(findings->arena, "%s at %s", fault->kind, place);
+    add_row(findings, ROW_ALERT, 0, "%s%s%s. %s", findings->summary, fault->spot.line.file ? ", in " : "",
+            fault->spot.line.file ? name_shortened(fault->spot.function) : "", fault->what);
+    if (count)
+        add_row(findings, ROW_PLAIN, 0, "%s, %zu thread%s:",
+                !fault->doubt                      ? "Guilty"
+                : fault->evidence == EVIDENCE_NONE ? "Suspects"
+                                                   : "Likely guilty",
+                count, plural(count));
+    findings_of_culprits(session, fault, findings, json);
+    if (fault->doubt)
+        add_row(findings, ROW_PLAIN, 0, "%s", fault->doubt);
+    if (fault->other_warps)
+        add_row(findings, ROW_PLAIN, 0, "%zu more warp%s faulted too.", fault->other_warps,
+                plural(fault->other_warps));
+    add_row(findings, ROW_PLAIN, 0, "%s", fault->advice);
+    Buffer all = {0};
+    EACH (row, &findings->rows)
+        buffer_print(&all, "%s%s%s", all.count ? " " : "", row->text, row->indent ? "." : "");
+    put_text(json, "explanation", buffer_text(&all));
+    list_free(&all);
+    if (can_rerun)
+        add_row(findings, ROW_DIM, 0, "`rerun` starts again and stops just before it.");
+    else if (fault->doubt && fault->code.function)
+        add_row(findings, ROW_DIM, 0, "To be sure, run the program in warpsight, and `rerun` at the fault.");
+    EACH (row, &findings->rows)
+        row->enter = can_rerun && (row->visit || (!count && row == findings->rows.at)) ? "rerun" : NULL;
+}

@@ -1,0 +1,15 @@
+/* Runs NVIDIA's compute-sanitizer on the program, or reads what it saved. */
+#pragma once
+
+#include "core/control/session.h"
+#include "core/explain/sanitizer.h"
+
+/* Ends in NULL. The first is the usual one. */
+extern const char *const checker_tools[];
+
+/* The program's output goes where it always does. After an interrupt, the report is of what was found so far.
+ */
+Report *checker_run(Session *session, const char *tool, Error *error);
+/* Whether the file looks like a saved report, of any form. */
+bool checker_recognises(const char *path);
+Report *checker_load(const char *path, Error *error);

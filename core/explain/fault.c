@@ -1,0 +1,179 @@
+#include "core/explain/fault.h"
+
+#include "core/base/text.h"
+#include "core/eval/access.h"
+#include "core/explain/exceptions.h"
+#include "core/symbols/names.h"
+#include "core/symbols/sources.h"
+
+enum { MOST_WARPS = 64, MOST_PLACED = 32 };
+
+static void add_culprits(Fault *fault, Target *target, const Warp *warp, const Suspects *suspects,
+                         const Regions *regions)
+{
+    const uint64_t *neighbour = suspects->sound ? &suspects->addresses[__builtin_ctz(suspects->sound)] : NULL;
+    EACH_LANE (lane, suspects->lanes) {
+        Thread thread = {warp, lane};
+        Culprit *culprit = list_push(&fault->culprits, {.thread = thread_id(thread),
+                                                        .has_address = suspects->addressed >> lane & 1,
+                                                        .address = suspects->addresses[lane]});
+        if (culprit->has_address && suspects->evidence != EVIDENCE_NONE &&
+            fault->culprits.count <= MOST_PLACED)
+            culprit->surroundings = surroundings_of(
+                &(Stray){target, thread, fault->op, culprit->address,
+                         fault->exception == EXCEPTION_MISALIGNED ? NULL : neighbour, regions},
+                &fault->arena);
+    }
+}
+
+static Spot spot_of_thread(Target *target, Thread thread, uint32_t *number)
+{
+    Stack stack;
+    Frame frame;
+    stack_open(&stack, target, thread);
+    *number = users_frame(&stack, &frame);
+    stack_close(&stack);
+    return spot_of(&frame);
+}
+
+/* For when no thread stands there to be unwound. */
+static Spot spot_of_code(Code code)
+{
+    const Site *site = site_at(code);
+    Frame frame = {.code = code, .inlined = site->inlined, .line = site->line};
+    while (frame.inlined && frame.line.file && path_is_toolkit(frame.line.file)) {
+        frame.line = frame.inlined->call;
+        frame.inlined = frame.inlined->caller;
+    }
+    return code.function ? spot_of(&frame) : (Spot){0};
+}
+
+static const char *explain_doubt(Fault *fault, const char *variable)
+{
+    switch (fault->evidence) {
+    case EVIDENCE_HARDWARE:
+    case EVIDENCE_ADDRESS: return NULL;
+    case EVIDENCE_UNMAPPED:
+        return "Their addresses are in no device memory, but some could be in the host's.";
+    case EVIDENCE_RETRACED:
+        return "The warp has overwritten the address or run on, so it was worked out again from what is "
+               "left.";
+    case EVIDENCE_FAR: return "What is known of the address lies far from the other lanes'.";
+    case EVIDENCE_VARIABLE:
+        return arena_format(&fault->arena,
+                            "The address does not tell, but `%s` is far from the other lanes'.", variable);
+    default: return "The hardware blames a whole warp, and nothing that is left tells these lanes apart.";
+    }
+}
+
+/* Guesses are left out where some other warp has a better answer. */
+static void study_warps(Fault *fault, Target *target, const Warp *first)
+{
+    LIST(struct Studied {
+        const Warp *warp;
+        Suspects suspects;
+    })
+    studied = {0};
+    Regions regions = {0};
+    Evidence best = EVIDENCE_NONE;
+    const char *variable = NULL;
+    EACH (warp, &target->snapshot->warps) {
+        bool alike = warp->device == first->device && warp->grid == first->grid &&
+                     warp->exception == first->exception && warp->error_pc == first->error_pc;
+        if (warp->faulted && alike && studied.count < MOST_WARPS) {
+            Evidence evidence = list_push(&studied, {warp, suspects_in(target, warp)})->suspects.evidence;
+            best = MIN(best, evidence);
+        } else {
+            fault->other_warps += warp->faulted != 0;
+        }
+    }
+    if (target->ops->list_regions)
+        target->ops->list_regions(target, &regions);
+    EACH (each, &studied) {
+        if (each->suspects.evidence > MAX(best, EVIDENCE_RETRACED)) {
+            fault->other_warps++;
+            continue;
+        }
+        add_culprits(fault, target, each->warp, &each->suspects, &regions);
+        fault->evidence = MAX(fault->evidence, each->suspects.evidence);
+        variable = variable ? variable : each->suspects.variable;
+    }
+    fault->doubt = explain_doubt(fault, variable);
+    list_free(&regions);
+    list_free(&studied);
+}
+
+static const char *describe_access(Fault *fault)
+{
+    static const char *const kinds[] = {
+        [MEMORY_LOAD] = "load", [MEMORY_STORE] = "store", [MEMORY_ATOMIC] = "atomic"};
+    bool named = fault->op.space != SPACE_GENERIC;
+    return arena_format(&fault->arena, "A%s %u-byte %s%s%s", fault->op.size == 8 ? "n" : "", fault->op.size,
+                        named ? space_name(fault->op.space) : "", named ? " " : "", kinds[fault->op.kind]);
+}
+
+static void put_in_words(Fault *fault)
+{
+    const ExceptionKind *kind = exception_kind(fault->exception);
+    bool addresses = kind->of_address && fault->op.kind;
+    fault->what = kind->meaning;
+    if (addresses && fault->exception == EXCEPTION_ILLEGAL_INSTRUCTION) {
+        kind = exception_kind(EXCEPTION_ILLEGAL_ADDRESS);
+        fault->what = arena_format(&fault->arena,
+                                   "%s went to a wild address. The hardware calls that an illegal "
+                                   "instruction, but the instruction is sound.",
+                                   describe_access(fault));
+    } else if (addresses) {
+        fault->what = arena_format(&fault->arena, "%s failed. %s", describe_access(fault), kind->meaning);
+    } else if (fault->assertion) {
+        fault->what = arena_format(&fault->arena, "The assertion `%s` failed.", fault->assertion);
+    }
+    fault->kind = kind->name;
+    fault->advice = kind->advice;
+}
+
+Fault *fault_study(Target *target)
+{
+    const Snapshot *snapshot = target->snapshot;
+    const Warp *first = snapshot_faulted(snapshot).warp;
+    Fault *fault = NEW(Fault);
+    fault->exception = snapshot_exception(snapshot);
+    fault->code = target_code(target, first ? first->error_pc : snapshot->orphan.error_pc);
+    fault->op = memory_op_decode(fault->code);
+    fault->spot = spot_of_code(fault->code);
+    if (first) {
+        study_warps(fault, target, first);
+        Thread thread = snapshot_thread(snapshot, fault->culprits.at[0].thread);
+        if (!fault->code.function || target_shown_pc(target, thread) == first->error_pc)
+            fault->spot = spot_of_thread(target, thread, &fault->frame);
+    } else {
+        fault->evidence = EVIDENCE_NONE;
+        fault->doubt = "The warp had exited when the fault was noticed, so its threads are gone.";
+    }
+    put_in_words(fault);
+    return fault;
+}
+
+Fault *fault_foresee(Target *target, const Warp *warp, uint32_t exception)
+{
+    Fault *fault = NEW(Fault);
+    Regions regions = {0};
+    Suspects suspects = suspects_before(target, warp, exception);
+    fault->exception = exception;
+    fault->code = target_code(target, warp_pc(warp));
+    fault->op = memory_op_decode(fault->code);
+    if (target->ops->list_regions)
+        target->ops->list_regions(target, &regions);
+    add_culprits(fault, target, warp, &suspects, &regions);
+    list_free(&regions);
+    return fault;
+}
+
+void fault_free(Fault *fault)
+{
+    if (!fault)
+        return;
+    list_free(&fault->culprits);
+    arena_free(&fault->arena);
+    free(fault);
+}
