@@ -97,6 +97,26 @@ static void note_unseen(Viewport *port, const struct SassPanel *panel, int heigh
                  below);
 }
 
+/* The focus warp's other instructions stay in view at the pane's edge, in the rows that the cursor leaves. */
+static void draw_pinned(const Ui *ui, Canvas canvas, int gutter, int direction)
+{
+    const struct SassPanel *panel = ui->scene->panels.sass;
+    const Viewport *port = &ui->ports[PANE_SASS];
+    int y = direction < 0 ? 0 : canvas.height - 1, pinned = 0;
+    for (int i = direction < 0 ? 0 : panel->count - 1;
+         (i - port->top - y) * direction > 0 && port->top + y != port->cursor && pinned < canvas.height / 3;
+         i -= direction) {
+        if (panel->rows[i].is_source || !panel->rows[i].instruction->lanes)
+            continue;
+        Canvas line = canvas_part(canvas, (Box){0, y, canvas.width, 1});
+        canvas_fill(line, INK_PLAIN);
+        draw_instruction(ui->scene, line, gutter, &panel->rows[i]);
+        canvas_put(line, gutter + 1, 0, direction < 0 ? U'↑' : U'↓', INK_BOLD);
+        y -= direction;
+        pinned++;
+    }
+}
+
 static void draw(Ui *ui, Canvas canvas, Buffer *title)
 {
     const struct SassPanel *panel = ui->scene->panels.sass;
@@ -120,6 +140,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
             canvas_shade_row(canvas_part(line, (Box){gutter + 2, 0, line.width - gutter - 2, 1}), 0,
                              i == panel->current ? SHADE_FOCUS_LINE : SHADE_CURSOR);
     }
+    draw_pinned(ui, canvas, gutter, -1);
+    draw_pinned(ui, canvas, gutter, 1);
 }
 
 /* Left and right go to the nearest instruction with threads on it, and Enter runs to the cursor's. */

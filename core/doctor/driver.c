@@ -218,6 +218,8 @@ void check_driver(Report *report, unsigned seconds)
     if (probe.accepted)
         report_add(report, VERDICT_OK, "driver", NULL, "%s, CUDA %u.%u, debugger API revision %u",
                    probe.library, probe.major, probe.minor, probe.revision);
+    else if (*probe.library)
+        report_add(report, VERDICT_OK, "driver", NULL, "%s is loaded", probe.library);
     if (*probe.refusal)
         add_refusal(report, probe.refusal);
     else
