@@ -14,6 +14,11 @@ void answer_staleness(Session *session, Answer *answer, Code code, Line line)
         return;
     const Source *source = sources_get(&session->sources, line.file);
     const char *stale = source_staleness(&session->sources, source, code.function->image);
+    if (source->missing && !lines_stamp(code.function->image, line.file) && !strstr(line.file, ".cubin.cu") &&
+        numbers_add(&session->sources.flagged, (uintptr_t)source))
+        say(answer,
+            "the compiler saw no such file either, as with NVRTC: save the text that it was given as %s\n",
+            base_name(line.file));
     if (!stale)
         return;
     char *warning =

@@ -68,6 +68,15 @@ const char *frame_function(const Frame *frame)
                : "??";
 }
 
+void describe_code(Buffer *out, Code code)
+{
+    const char *whole = code.function ? code.function->symbol : "??";
+    const char *part = code.function ? function_symbol_at(code.function, code.offset) : whole;
+    if (part != whole)
+        buffer_print(out, "%s at ", name_shortened(name_for_display(part)));
+    buffer_print(out, "%s+0x%x", name_shortened(name_for_display(whole)), code.offset);
+}
+
 const Scope *frame_scope(const Frame *frame)
 {
     return scope_at(frame->code.function, frame->code.offset, frame->inlined);

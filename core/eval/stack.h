@@ -31,6 +31,9 @@ void stack_close(Stack *stack);
 /* False past the outermost frame. */
 bool stack_frame(Stack *stack, size_t number, Frame *frame);
 const char *frame_function(const Frame *frame);
+/* For code without lines: `kernel+0x10`, or `callee at kernel+0x170` where the callee is part of the kernel.
+ */
+void describe_code(Buffer *out, Code code);
 const Scope *frame_scope(const Frame *frame);
 
 /* The innermost frame's registers. */

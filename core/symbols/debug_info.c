@@ -99,6 +99,7 @@ static void inherit(DebugInfo *info, Entry *entry)
         entry->name = entry->name ? entry->name : origin.name;
         entry->symbol = entry->symbol ? entry->symbol : origin.symbol;
         entry->type = entry->type ? entry->type : origin.type;
+        entry->decl_file = entry->decl_file ? entry->decl_file : origin.decl_file;
         entry->decl_line = entry->decl_line ? entry->decl_line : origin.decl_line;
     }
 }
@@ -172,22 +173,27 @@ static void read_ranges(DebugInfo *info, Scope *scope, const Entry *entry)
     list_free(&ranges);
 }
 
-static const Inlined *read_inlined(DebugInfo *info, const Scope *scope, const Entry *entry)
+/* Files are numbered within the entry's unit. */
+static Line line_of(DebugInfo *info, const Entry *entry, uint64_t file, uint64_t number)
 {
     uint64_t line_table = 0;
     EACH (unit, &info->units)
         if (unit->offset <= entry->offset)
             line_table = unit->line_table;
+    return (Line){lines_file(info->image, line_table, file), (uint32_t)number};
+}
+
+static const Inlined *read_inlined(DebugInfo *info, const Scope *scope, const Entry *entry)
+{
     const Scope *outer = scope->parent;
     while (outer && !outer->inlined)
         outer = outer->parent;
-    Inlined inlined = {
-        .symbol = entry->symbol ? entry->symbol
-                  : entry->name ? entry->name
-                                : "??",
-        .call = {lines_file(info->image, line_table, entry->call_file), (uint32_t)entry->call_line},
-        .caller = outer ? outer->inlined : NULL,
-        .scope = scope};
+    Inlined inlined = {.symbol = entry->symbol ? entry->symbol
+                                 : entry->name ? entry->name
+                                               : "??",
+                       .call = line_of(info, entry, entry->call_file, entry->call_line),
+                       .caller = outer ? outer->inlined : NULL,
+                       .scope = scope};
     return arena_copy(&info->image->arena, &inlined, sizeof inlined);
 }
 
@@ -199,8 +205,10 @@ static Scope *read_scope(DebugInfo *info, Entry entry, const Scope *parent, int 
     read_ranges(info, scope, &entry);
     if (entry.tag == DW_TAG_inlined_subroutine)
         scope->inlined = read_inlined(info, scope, &entry);
-    if (entry.tag != DW_TAG_lexical_block)
+    if (entry.tag != DW_TAG_lexical_block) {
         scope->returns = type_read(&info->types, entry.type);
+        scope->declared = line_of(info, &entry, entry.decl_file, entry.decl_line);
+    }
     const Scope **last = &scope->first_child;
     for (uint64_t at = entry.first_child; entry_read(info->entries, at, &entry); at = entry.next) {
         if (entry.tag == DW_TAG_variable || entry.tag == DW_TAG_formal_parameter) {

@@ -40,6 +40,7 @@ typedef struct Scope {
         size_t count;
     } ranges;
     const Inlined *inlined;
+    Line declared; /* where the function begins; not for a block */
     const Type *returns;
     Variable *variables;
     const struct Scope *parent, *first_child, *next;

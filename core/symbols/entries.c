@@ -226,6 +226,7 @@ static void store(Entry *entry, Dwarf_Half attribute, Datum datum)
     case DW_AT_bit_size: entry->bit_size = number; break;
     case DW_AT_bit_offset: entry->bit_offset = datum.number; break;
     case DW_AT_data_bit_offset: entry->data_bit_offset = datum.number; break;
+    case DW_AT_decl_file: entry->decl_file = number; break;
     case DW_AT_decl_line: entry->decl_line = number; break;
     case DW_AT_call_file: entry->call_file = number; break;
     case DW_AT_call_line: entry->call_line = number; break;

@@ -19,7 +19,7 @@ typedef struct {
     const char *name, *symbol; /* interned, or NULL */
     uint64_t type, origin;
     uint64_t low_pc, high_pc, line_table;
-    uint64_t byte_size, encoding, address_class, bit_size, decl_line, call_file, call_line;
+    uint64_t byte_size, encoding, address_class, bit_size, decl_file, decl_line, call_file, call_line;
     Optional count, member_offset, bit_offset, data_bit_offset, constant, location_list, ranges;
     Reader location, constant_bytes; /* point into the image */
     bool is_declaration;

@@ -1,5 +1,6 @@
 core_sources += files(
   'call_frames.c',
+  'copies.c',
   'debug_info.c',
   'disassembly.c',
   'entries.c',

@@ -22,6 +22,36 @@ static void drop_internal_namespaces(char *name)
     }
 }
 
+/* Numba tags each function with a version and its options: `blend[abi:v1][abi:cw51cXTL]`. */
+static void drop_tags(char *name)
+{
+    for (char *at, *end; (at = strstr(name, "[abi:")) && (end = strchr(at, ']'));)
+        memmove(at, end + 1, strlen(end + 1) + 1);
+}
+
+/* The demangler refuses a symbol of over 1,024 characters, which Thrust's and CUTLASS's often are. This is as
+ * much of its name as comes before the first template arguments. Interned. */
+static const char *leading_name(const char *symbol)
+{
+    Buffer name = {0};
+    const char *at = symbol + strlen("_Z");
+    bool is_nested = *at == 'N';
+    at += is_nested + strspn(at + is_nested, "KVL");
+    while (isdigit((unsigned char)*at) && (is_nested || !name.count)) {
+        char *word;
+        size_t length = strtoul(at, &word, 10);
+        at = word + strnlen(word, length);
+        buffer_print(&name, "%s%.*s", name.count ? "::" : "", (int)(at - word), word);
+    }
+    if (name.count && *at == 'I')
+        buffer_add_text(&name, "<…>");
+    if (name.count)
+        drop_internal_namespaces(name.at);
+    const char *interned = intern(name.count ? name.at : symbol);
+    list_free(&name);
+    return interned;
+}
+
 const char *name_in_full(const char *symbol)
 {
     /* A subroutine is `$kernel$callee`; with separate compilation a static function has a prefix too. */
@@ -34,6 +64,7 @@ const char *name_in_full(const char *symbol)
     if (!demangled)
         return intern(symbol);
     drop_internal_namespaces(demangled);
+    drop_tags(demangled);
     const char *name = intern(demangled);
     free(demangled);
     return name;
@@ -137,7 +168,8 @@ static void drop_version_namespaces(char *name)
 {
     for (char *at = name; (at = strstr(at, "::"));) {
         size_t length = strspn(at + 2, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-        if (length > 3 && starts_with(at + 2 + length - 3, "_NS::"))
+        const char *numbered = strstr(at + 2, "_SM_");
+        if (numbered && numbered < at + 2 + length && starts_with(at + 2 + length, "::"))
             memmove(at, at + 2 + length, strlen(at + 2 + length) + 1);
         else
             at += 2;
@@ -149,7 +181,7 @@ const char *name_shortened(const char *name)
     enum { LONGEST_WHOLE = 48 };
     if (full_names || strlen(name) <= LONGEST_WHOLE)
         return intern(name);
-    char *plain = formatted("%s", name);
+    char *plain = formatted("%s", starts_with(name, "_Z") ? leading_name(name) : name);
     Buffer shortened = {0};
     drop_version_namespaces(plain);
     for (int kept = 2; kept >= 0 && (!shortened.count || shortened.count > LONGEST_WHOLE); kept--)
@@ -200,6 +232,8 @@ bool name_matches(const char *symbol, const char *typed)
     if (strcmp(symbol, typed) == 0)
         return true;
     const char *full = name_in_full(symbol);
+    if (starts_with(full, "_Z"))
+        full = leading_name(full);
     size_t parameters = before_parameters(full), start = after_return_type(full, parameters);
     typed += after_return_type(typed, before_parameters(typed));
     size_t typed_parameters = before_parameters(typed);

@@ -122,6 +122,26 @@ static bool load_under(Source *source, const char *folder)
     return false;
 }
 
+/* CuPy compiles a temporary HASH.cubin.cu, and keeps a copy in its cache if it is told to. */
+static void load_from_cupy(Source *source)
+{
+    const char *name = base_name(source->path), *chosen = getenv("CUPY_CACHE_DIR"), *home = getenv("HOME");
+    char *cache = chosen ? formatted("%s", chosen) : formatted("%s/.cupy/kernel_cache", home ? home : "");
+    if (!load(source, cache, name))
+        source->missing =
+            formatted("CuPy did not keep this kernel's source: delete %s/%.*s, and run the program "
+                      "with CUPY_CACHE_SAVE_CUDA_SOURCE=1, which warpsight sets",
+                      cache, (int)(strlen(name) - strlen(".cu")), name);
+    free(cache);
+}
+
+static bool is_cupys(const char *path)
+{
+    const char *name = base_name(path);
+    size_t digits = strspn(name, "0123456789abcdef");
+    return digits >= 32 && strcmp(name + digits, ".cubin.cu") == 0;
+}
+
 const Source *sources_get(Sources *sources, const char *path)
 {
     EACH (known, &sources->files)
@@ -134,8 +154,12 @@ const Source *sources_get(Sources *sources, const char *path)
     EACH (folder, &sources->folders)
         if (load_under(source, *folder))
             return source;
-    if (!load(source, "", path) && !load_under(source, ".") &&
-        !(sources->beside && load_under(source, sources->beside)))
+    if (load(source, "", path) || load_under(source, ".") ||
+        (sources->beside && load_under(source, sources->beside)))
+        return source;
+    if (is_cupys(path))
+        load_from_cupy(source);
+    else
         source->missing =
             formatted("cannot find the source file %s: name its folder with -d DIR or `directory DIR`", path);
     return source;
@@ -212,8 +236,13 @@ bool path_matches(const char *path, const char *typed)
 
 bool path_is_toolkit(const char *path)
 {
+    static const char *const parts[] = {"/bin/../include/",  "/bin/..//include/",    "/lib/gcc/",
+                                        "-packages/nvidia/", "/cupy/_core/include/", "/torch/include/",
+                                        "/triton/language/", "-packages/numba/",     "/numba_cuda/numba/"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (strstr(path, parts[i]))
+            return true;
     return (strstr(path, "/targets/") && strstr(path, "-linux/include/")) ||
-           strstr(path, "/bin/../include/") || strstr(path, "/bin/..//include/") ||
            starts_with(path, "/usr/include/") ||
            (starts_with(path, "/usr/local/cuda") && strstr(path, "/include/"));
 }

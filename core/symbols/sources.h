@@ -49,5 +49,5 @@ char *find_program(const char *name);
 char *search_folders(const char *folders, const char *name);
 /* Whether a path typed by the user is a tail of this one. */
 bool path_matches(const char *path, const char *typed);
-/* Whether it is a header of the CUDA toolkit or the system, which `step` does not enter. */
+/* Whether it is of the CUDA toolkit, the system or a Python framework, which `step` does not enter. */
 bool path_is_toolkit(const char *path);
