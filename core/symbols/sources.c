@@ -177,8 +177,9 @@ const char *source_staleness(const Sources *sources, const Source *source, Image
         built->size != with_unix_ends + source->line_feeds)
         return "has changed since the build";
     bool moved = strcmp(source->found_at, source->path) != 0;
-    return source->stamp.time > MAX(built->time, moved ? sources->beside_time : 0) ? "is newer than the build"
-                                                                                   : NULL;
+    if (moved && (!sources->beside_time || source->stamp.time <= sources->beside_time))
+        return NULL;
+    return source->stamp.time > built->time ? "is newer than the build" : NULL;
 }
 
 void sources_free(Sources *sources)
