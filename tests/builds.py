@@ -12,7 +12,9 @@ def path_of(file):
 
 def line(file, mark):
     """The number of the one line that ends in @MARK."""
-    (number,) = [n for n, text in enumerate(path_of(file).read_text().splitlines(), 1) if text.endswith(f"@{mark}")]
+    (number,) = [
+        n for n, text in enumerate(path_of(file).read_text().splitlines(), 1) if text.endswith(f"@{mark}")
+    ]
     return number
 
 

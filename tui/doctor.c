@@ -17,54 +17,54 @@
 
 static const char *const verdict_names[] = {"ok", "warning", "failure"};
 
-static void check_terminal(Report *report)
+static void check_terminal(Checkup *checkup)
 {
     enum { LEAST_COLUMNS = 80, LEAST_ROWS = 24 };
     const char *type = getenv("TERM") ? getenv("TERM") : "";
-    size_t before = report->checks.count;
+    size_t before = checkup->checks.count;
     int status;
     if (setupterm(NULL, STDOUT_FILENO, &status) != OK || !tigetstr("cup")) {
-        report_add(report, VERDICT_WARNING, "terminal", "set TERM, to xterm-256color for one, or use --batch",
-                   "the screen cannot be drawn on a terminal of type `%s`", type);
+        checkup_add(checkup, GRADE_WARNING, "terminal", "set TERM, to xterm-256color for one, or use --batch",
+                    "the screen cannot be drawn on a terminal of type `%s`", type);
         return;
     }
     int colours = MAX(tigetnum("colors"), 0);
     if (colours < 256)
-        report_add(report, VERDICT_WARNING, "terminal",
-                   "if the terminal has more, set TERM to xterm-256color, or tmux-256color in tmux",
-                   "%s has %d colours, so the maps are plainer", type, colours);
+        checkup_add(checkup, GRADE_WARNING, "terminal",
+                    "if the terminal has more, set TERM to xterm-256color, or tmux-256color in tmux",
+                    "%s has %d colours, so the maps are plainer", type, colours);
     setlocale(LC_CTYPE, "");
     if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
-        report_add(report, VERDICT_WARNING, "terminal", "set LANG to C.UTF-8, and unset LC_ALL",
-                   "the locale is not UTF-8, so the screen is drawn in ASCII");
+        checkup_add(checkup, GRADE_WARNING, "terminal", "set LANG to C.UTF-8, and unset LC_ALL",
+                    "the locale is not UTF-8, so the screen is drawn in ASCII");
     struct winsize size = {0};
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col &&
         (size.ws_col < LEAST_COLUMNS || size.ws_row < LEAST_ROWS))
-        report_add(report, VERDICT_WARNING, "terminal", "make the window 80 by 24 or larger",
-                   "%u columns by %u rows leave little room for the panes", size.ws_col, size.ws_row);
-    if (report->checks.count == before)
-        report_add(report, VERDICT_OK, "terminal", NULL, "%s, %d colours, UTF-8", type, colours);
+        checkup_add(checkup, GRADE_WARNING, "terminal", "make the window 80 by 24 or larger",
+                    "%u columns by %u rows leave little room for the panes", size.ws_col, size.ws_row);
+    if (checkup->checks.count == before)
+        checkup_add(checkup, GRADE_OK, "terminal", NULL, "%s, %d colours, UTF-8", type, colours);
 }
 
-static void print_text(const Report *report, const size_t counts[])
+static void print_text(const Checkup *checkup, const size_t counts[])
 {
     Buffer text = {0}, safe = {0};
-    EACH (check, &report->checks) {
+    EACH (check, &checkup->checks) {
         buffer_print(&text, "%-8s %-11s %s\n",
-                     check->verdict == VERDICT_FAILURE ? "FAILURE" : verdict_names[check->verdict],
+                     check->verdict == GRADE_FAILURE ? "FAILURE" : verdict_names[check->verdict],
                      check->topic, check->text);
         if (check->fix)
             buffer_print(&text, "%20s %s\n", "fix:", check->fix);
     }
-    buffer_print(&text, "%zu failure%s, %zu warning%s\n", counts[VERDICT_FAILURE],
-                 plural(counts[VERDICT_FAILURE]), counts[VERDICT_WARNING], plural(counts[VERDICT_WARNING]));
+    buffer_print(&text, "%zu failure%s, %zu warning%s\n", counts[GRADE_FAILURE],
+                 plural(counts[GRADE_FAILURE]), counts[GRADE_WARNING], plural(counts[GRADE_WARNING]));
     text_add_safe(&safe, text.at, text.count);
     fputs(buffer_text(&safe), stdout);
     list_free(&text);
     list_free(&safe);
 }
 
-static void print_json(const Report *report, bool ok)
+static void print_json(const Checkup *checkup, bool ok)
 {
     static const char *const levels[] = {
         [DEBUG_NONE] = "none", [DEBUG_LINES] = "-lineinfo", [DEBUG_FULL] = "-G"};
@@ -72,17 +72,17 @@ static void print_json(const Report *report, bool ok)
     put_text(whole, "command", "doctor");
     put_flag(whole, "ok", ok);
     json_t *checks = put_array(whole, "checks"), *kernels = put_array(whole, "kernels");
-    EACH (check, &report->checks) {
+    EACH (check, &checkup->checks) {
         json_t *object = append_object(checks);
         put_text(object, "topic", check->topic);
         put_text(object, "verdict", verdict_names[check->verdict]);
         put_text(object, "text", check->text);
         if (check->fix)
             put_text(object, "fix", check->fix);
-        if (check->verdict == VERDICT_FAILURE && !json_object_get(whole, "error"))
+        if (check->verdict == GRADE_FAILURE && !json_object_get(whole, "error"))
             put_text(whole, "error", check->text);
     }
-    EACH (kernel, &report->kernels) {
+    EACH (kernel, &checkup->kernels) {
         json_t *object = append_object(kernels);
         put_text(object, "name", kernel->name);
         put_text(object, "file", kernel->file);
@@ -131,22 +131,22 @@ static DoctorOptions parse(int count, char **arguments)
 static int doctor_main(int count, char **arguments)
 {
     DoctorOptions options = parse(count, arguments);
-    Report report = {0};
-    check_driver(&report, (unsigned)options.seconds);
-    check_system(&report);
-    check_terminal(&report);
+    Checkup checkup = {0};
+    check_driver(&checkup, (unsigned)options.seconds);
+    check_system(&checkup);
+    check_terminal(&checkup);
     if (optind < count)
-        check_program(&report, &options.sources, arguments + optind);
+        check_program(&checkup, &options.sources, arguments + optind);
     size_t counts[COUNT(verdict_names)] = {0};
-    EACH (check, &report.checks)
+    EACH (check, &checkup.checks)
         counts[check->verdict]++;
     if (options.json)
-        print_json(&report, !counts[VERDICT_FAILURE]);
+        print_json(&checkup, !counts[GRADE_FAILURE]);
     else
-        print_text(&report, counts);
-    report_free(&report);
+        print_text(&checkup, counts);
+    checkup_free(&checkup);
     sources_free(&options.sources);
-    return counts[VERDICT_FAILURE] ? EXIT_FAILURE : EXIT_SUCCESS;
+    return counts[GRADE_FAILURE] ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const Subcommand doctor_subcommands[] = {

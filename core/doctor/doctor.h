@@ -1,13 +1,13 @@
 /* What would keep a breakpoint from being hit, found out before the program runs. Each check adds to a
- * Report; showing it is the caller's job. */
+ * Checkup; showing it is the caller's job. */
 #pragma once
 
 #include "core/symbols/sources.h"
 
-typedef enum { VERDICT_OK, VERDICT_WARNING, VERDICT_FAILURE } Verdict;
+typedef enum { GRADE_OK, GRADE_WARNING, GRADE_FAILURE } Grade;
 
 typedef struct {
-    Verdict verdict;
+    Grade verdict;
     const char *topic, *text;
     const char *fix; /* every warning and failure has one */
 } Check;
@@ -26,17 +26,18 @@ typedef struct {
     Numbers architectures; /* of the GPUs found */
     LIST(KernelFacts) kernels;
     Arena arena;
-} Report;
+} Checkup;
 
 /* `fix` is copied. */
 PRINTF(5)
-void report_add(Report *report, Verdict verdict, const char *topic, const char *fix, const char *format, ...);
-void report_free(Report *report);
+void checkup_add(Checkup *checkup, Grade verdict, const char *topic, const char *fix, const char *format,
+                 ...);
+void checkup_free(Checkup *checkup);
 
 /* The driver and its GPUs. It is called in other processes, each of which gets so long. */
-void check_driver(Report *report, unsigned seconds);
+void check_driver(Checkup *checkup, unsigned seconds);
 /* Device files, other debuggers, and tools. */
-void check_system(Report *report);
+void check_system(Checkup *checkup);
 bool in_container(void);
 /* After check_driver(), whose GPUs the code is held against. The arguments end in NULL. */
-void check_program(Report *report, Sources *sources, char *const arguments[]);
+void check_program(Checkup *checkup, Sources *sources, char *const arguments[]);

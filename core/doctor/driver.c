@@ -106,13 +106,13 @@ _Noreturn static void become_probe(void (*ask)(Probe *), Probe *probe)
 }
 
 /* A process that is stuck in the driver may outlive SIGKILL, so it is not waited for. */
-static bool run_probe(Report *report, void (*ask)(Probe *), Probe *result, unsigned seconds)
+static bool run_probe(Checkup *checkup, void (*ask)(Probe *), Probe *result, unsigned seconds)
 {
     Probe *probe = mmap(NULL, sizeof *probe, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = probe == MAP_FAILED ? -1 : fork();
     if (child < 0) {
-        report_add(report, VERDICT_FAILURE, "driver", "raise the limits that `ulimit -u -v` shows",
-                   "no process can be started to ask the driver");
+        checkup_add(checkup, GRADE_FAILURE, "driver", "raise the limits that `ulimit -u -v` shows",
+                    "no process can be started to ask the driver");
         return false;
     }
     if (child == 0)
@@ -125,105 +125,105 @@ static bool run_probe(Report *report, void (*ask)(Probe *), Probe *result, unsig
     *result = *probe;
     munmap(probe, sizeof *probe);
     if (result->calling && ended)
-        report_add(
-            report, VERDICT_FAILURE, "driver",
+        checkup_add(
+            checkup, GRADE_FAILURE, "driver",
             "check that libcuda.so.1 is that of the running driver (LD_LIBRARY_PATH), or install it again",
             "the driver crashed in %s", result->calling);
     else if (result->calling)
-        report_add(
-            report, VERDICT_FAILURE, "driver",
+        checkup_add(
+            checkup, GRADE_FAILURE, "driver",
             "end any debugger or stuck program that nvidia-smi lists; if the machine is only slow, give "
             "--timeout more seconds",
             "the driver did not return from %s in %u s", result->calling, seconds);
     return !result->calling;
 }
 
-static void judge_gpu(Report *report, int number, const Gpu *gpu)
+static void judge_gpu(Checkup *checkup, int number, const Gpu *gpu)
 {
     unsigned architecture = (unsigned)(10 * gpu->major + gpu->minor);
-    const char *name = arena_format(&report->arena, "GPU %d, %s (sm_%u)", number, gpu->name, architecture);
-    size_t before = report->checks.count;
-    numbers_add(&report->architectures, architecture);
+    const char *name = arena_format(&checkup->arena, "GPU %d, %s (sm_%u)", number, gpu->name, architecture);
+    size_t before = checkup->checks.count;
+    numbers_add(&checkup->architectures, architecture);
     if (architecture < OLDEST_ARCHITECTURE)
-        report_add(report, VERDICT_FAILURE, "gpu", "debug on a Turing GPU (sm_75) or a later one",
-                   "%s, is too old for warpsight to read its code", name);
+        checkup_add(checkup, GRADE_FAILURE, "gpu", "debug on a Turing GPU (sm_75) or a later one",
+                    "%s, is too old for warpsight to read its code", name);
     if (gpu->mps)
-        report_add(
-            report, VERDICT_FAILURE, "gpu",
+        checkup_add(
+            checkup, GRADE_FAILURE, "gpu",
             "stop MPS with `echo quit | nvidia-cuda-mps-control`, or point CUDA_MPS_PIPE_DIRECTORY at an "
             "empty folder to run outside it",
             "%s, is shared through MPS, whose clients cannot be debugged", name);
     if (gpu->mode == MODE_PROHIBITED)
-        report_add(report, VERDICT_FAILURE, "gpu", "have its owner run `nvidia-smi -c DEFAULT`",
-                   "%s, is in a compute mode that prohibits programs", name);
+        checkup_add(checkup, GRADE_FAILURE, "gpu", "have its owner run `nvidia-smi -c DEFAULT`",
+                    "%s, is in a compute mode that prohibits programs", name);
     if (gpu->watchdog)
-        report_add(report, VERDICT_WARNING, "gpu",
-                   "choose another GPU with CUDA_VISIBLE_DEVICES, or stop the desktop and debug over SSH",
-                   "%s, drives a display: a stop may freeze it, or the driver may refuse to debug there",
-                   name);
-    if (report->checks.count == before)
-        report_add(report, VERDICT_OK, "gpu", NULL, "%s, drives no display and is not under MPS%s", name,
-                   gpu->mode == MODE_EXCLUSIVE ? "; it takes one process at a time" : "");
+        checkup_add(checkup, GRADE_WARNING, "gpu",
+                    "choose another GPU with CUDA_VISIBLE_DEVICES, or stop the desktop and debug over SSH",
+                    "%s, drives a display: a stop may freeze it, or the driver may refuse to debug there",
+                    name);
+    if (checkup->checks.count == before)
+        checkup_add(checkup, GRADE_OK, "gpu", NULL, "%s, drives no display and is not under MPS%s", name,
+                    gpu->mode == MODE_EXCLUSIVE ? "; it takes one process at a time" : "");
 }
 
-static void check_gpus(Report *report, unsigned seconds)
+static void check_gpus(Checkup *checkup, unsigned seconds)
 {
     Probe probe;
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    if (!run_probe(report, probe_gpus, &probe, seconds))
+    if (!run_probe(checkup, probe_gpus, &probe, seconds))
         return;
     if (probe.error && probe.error != ERROR_NO_DEVICE)
-        report_add(report, VERDICT_FAILURE, "gpu",
-                   "see what nvidia-smi says; after a driver's update, restart the machine",
-                   "CUDA does not start: cuInit failed with %s (%d)", probe.refusal, probe.error);
+        checkup_add(checkup, GRADE_FAILURE, "gpu",
+                    "see what nvidia-smi says; after a driver's update, restart the machine",
+                    "CUDA does not start: cuInit failed with %s (%d)", probe.refusal, probe.error);
     else if (!probe.count && visible)
-        report_add(report, VERDICT_FAILURE, "gpu", "unset it, or name a GPU that `nvidia-smi -L` lists",
-                   "CUDA_VISIBLE_DEVICES=%s leaves no GPU", visible);
+        checkup_add(checkup, GRADE_FAILURE, "gpu", "unset it, or name a GPU that `nvidia-smi -L` lists",
+                    "CUDA_VISIBLE_DEVICES=%s leaves no GPU", visible);
     else if (!probe.count)
-        report_add(report, VERDICT_FAILURE, "gpu",
-                   in_container() ? GIVE_GPUS
-                                  : "on a cluster, ask for one: `srun --gpus 1 --pty warpsight ...`",
-                   "the driver finds no GPU");
+        checkup_add(checkup, GRADE_FAILURE, "gpu",
+                    in_container() ? GIVE_GPUS
+                                   : "on a cluster, ask for one: `srun --gpus 1 --pty warpsight ...`",
+                    "the driver finds no GPU");
     else if (visible)
-        report_add(report, VERDICT_OK, "gpu", NULL, "CUDA_VISIBLE_DEVICES=%s leaves %d GPU%s", visible,
-                   probe.count, plural((uint64_t)probe.count));
+        checkup_add(checkup, GRADE_OK, "gpu", NULL, "CUDA_VISIBLE_DEVICES=%s leaves %d GPU%s", visible,
+                    probe.count, plural((uint64_t)probe.count));
     for (int i = 0; i < probe.count; i++)
-        judge_gpu(report, i, &probe.gpus[i]);
+        judge_gpu(checkup, i, &probe.gpus[i]);
 }
 
 /* The engine's refusals are `what happened: what to do`. */
-static void add_refusal(Report *report, const char *refusal)
+static void add_refusal(Checkup *checkup, const char *refusal)
 {
     const char *fix = NULL;
     for (const char *at = refusal; (at = strstr(at, ": ")); at++)
         fix = at;
-    report_add(report, VERDICT_FAILURE, "driver", fix ? fix + 2 : "install driver 580 or later", "%.*s",
-               (int)(fix ? (size_t)(fix - refusal) : strlen(refusal)), refusal);
+    checkup_add(checkup, GRADE_FAILURE, "driver", fix ? fix + 2 : "install driver 580 or later", "%.*s",
+                (int)(fix ? (size_t)(fix - refusal) : strlen(refusal)), refusal);
 }
 
-void check_driver(Report *report, unsigned seconds)
+void check_driver(Checkup *checkup, unsigned seconds)
 {
     Probe probe;
-    if (!run_probe(report, probe_debugger, &probe, seconds))
+    if (!run_probe(checkup, probe_debugger, &probe, seconds))
         return;
     if (!probe.found) {
-        report_add(report, VERDICT_FAILURE, "driver",
-                   in_container()
-                       ? GIVE_GPUS "; core dumps and recordings need no driver"
-                       : "install driver 580 or later, or go to a machine with a GPU; core dumps and "
-                         "recordings need no driver",
-                   "no NVIDIA driver here: libcuda.so.1 cannot be loaded");
+        checkup_add(checkup, GRADE_FAILURE, "driver",
+                    in_container()
+                        ? GIVE_GPUS "; core dumps and recordings need no driver"
+                        : "install driver 580 or later, or go to a machine with a GPU; core dumps and "
+                          "recordings need no driver",
+                    "no NVIDIA driver here: libcuda.so.1 cannot be loaded");
         return;
     }
     if (probe.accepted)
-        report_add(report, VERDICT_OK, "driver", NULL, "%s, CUDA %u.%u, debugger API revision %u",
-                   probe.library, probe.major, probe.minor, probe.revision);
+        checkup_add(checkup, GRADE_OK, "driver", NULL, "%s, CUDA %u.%u, debugger API revision %u",
+                    probe.library, probe.major, probe.minor, probe.revision);
     else if (*probe.library)
-        report_add(report, VERDICT_OK, "driver", NULL, "%s is loaded", probe.library);
+        checkup_add(checkup, GRADE_OK, "driver", NULL, "%s is loaded", probe.library);
     if (*probe.refusal)
-        add_refusal(report, probe.refusal);
+        add_refusal(checkup, probe.refusal);
     else
-        report_add(report, VERDICT_OK, "driver", NULL, "the debugger API starts");
+        checkup_add(checkup, GRADE_OK, "driver", NULL, "the debugger API starts");
     if (probe.accepted)
-        check_gpus(report, seconds);
+        check_gpus(checkup, seconds);
 }

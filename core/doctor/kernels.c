@@ -17,7 +17,7 @@ static void add_kernel(Survey *survey, Build kind, const char *symbol)
     build = build ? build : list_push(&survey->builds, kind);
     const char *name = name_for_display(symbol);
     list_push(&build->names, name);
-    list_push(&survey->report->kernels, {name, kind.file, kind.targets, kind.level});
+    list_push(&survey->checkup->kernels, {name, kind.file, kind.targets, kind.level});
 }
 
 static void check_source(Survey *survey, const char *path, Image *image)
@@ -27,12 +27,12 @@ static void check_source(Survey *survey, const char *path, Image *image)
     const Source *source = sources_get(survey->sources, path);
     const char *stale = image ? source_staleness(survey->sources, source, image) : NULL;
     if (source->missing)
-        report_add(survey->report, VERDICT_WARNING, "sources",
-                   "name its folder with -d DIR, or its tree with `set substitute-path FROM TO`",
-                   "%s is not found, so its lines will be shown as numbers alone", path);
+        checkup_add(survey->checkup, GRADE_WARNING, "sources",
+                    "name its folder with -d DIR, or its tree with `set substitute-path FROM TO`",
+                    "%s is not found, so its lines will be shown as numbers alone", path);
     else if (stale)
-        report_add(survey->report, VERDICT_WARNING, "sources", "build again",
-                   "%s %s, so a breakpoint may land on another line", source->found_at, stale);
+        checkup_add(survey->checkup, GRADE_WARNING, "sources", "build again",
+                    "%s %s, so a breakpoint may land on another line", source->found_at, stale);
     else
         survey->found_sources++;
 }
@@ -101,7 +101,7 @@ static void survey_entries(Survey *survey, const char *file, const FatEntries *e
 {
     Build kind = {.file = file, .targets = describe_targets(entries)};
     const FatEntry *chosen = NULL;
-    EACH (architecture, &survey->report->architectures) {
+    EACH (architecture, &survey->checkup->architectures) {
         const FatEntry *entry = choose_entry(entries, (unsigned)*architecture);
         if (!entry)
             kind.stranded_on = (unsigned)*architecture;
@@ -175,7 +175,7 @@ void survey_file(Survey *survey, const char *name, Reader contents)
     elf_end(elf);
 }
 
-static const char *list_names(Report *report, const Build *build)
+static const char *list_names(Checkup *checkup, const Build *build)
 {
     enum { MOST_NAMES = 8 };
     Buffer text = {0};
@@ -184,35 +184,35 @@ static const char *list_names(Report *report, const Build *build)
     if (build->names.count > MOST_NAMES)
         buffer_print(&text, " and %zu more", build->names.count - MOST_NAMES);
     buffer_print(&text, " in %s", base_name(build->file));
-    return buffer_finish(&text, &report->arena);
+    return buffer_finish(&text, &checkup->arena);
 }
 
-static void judge_build(Report *report, const Build *build, bool any_has_lines)
+static void judge_build(Checkup *checkup, const Build *build, bool any_has_lines)
 {
-    const char *names = list_names(report, build);
-    const char *fix = arena_format(&report->arena, "rebuild with nvcc -arch=sm_%u",
+    const char *names = list_names(checkup, build);
+    const char *fix = arena_format(&checkup->arena, "rebuild with nvcc -arch=sm_%u",
                                    build->stranded_on ? build->stranded_on : build->compiled_on);
     if (build->stranded_on)
-        report_add(report, VERDICT_FAILURE, "code", fix,
-                   "%s: built for %s, which cannot run on the GPU's sm_%u", names, build->targets,
-                   build->stranded_on);
+        checkup_add(checkup, GRADE_FAILURE, "code", fix,
+                    "%s: built for %s, which cannot run on the GPU's sm_%u", names, build->targets,
+                    build->stranded_on);
     else if (build->compiled_on)
-        report_add(report, VERDICT_WARNING, "code", fix,
-                   "%s: built for %s, so the driver has to compile the PTX for the GPU's sm_%u", names,
-                   build->targets, build->compiled_on);
+        checkup_add(checkup, GRADE_WARNING, "code", fix,
+                    "%s: built for %s, so the driver has to compile the PTX for the GPU's sm_%u", names,
+                    build->targets, build->compiled_on);
     else
-        report_add(report, VERDICT_OK, "code", NULL, "%s: built for %s%s", names, build->targets,
-                   report->architectures.count ? ", which the GPU runs" : "; no GPU here to compare with");
+        checkup_add(checkup, GRADE_OK, "code", NULL, "%s: built for %s%s", names, build->targets,
+                    checkup->architectures.count ? ", which the GPU runs" : "; no GPU here to compare with");
     if (build->level == DEBUG_FULL)
-        report_add(report, VERDICT_OK, "debug info", NULL, "%s: -G, so lines and variables", names);
+        checkup_add(checkup, GRADE_OK, "debug info", NULL, "%s: -G, so lines and variables", names);
     else if (build->level == DEBUG_LINES)
-        report_add(
-            report, VERDICT_WARNING, "debug info", "for variables, rebuild with nvcc -G",
+        checkup_add(
+            checkup, GRADE_WARNING, "debug info", "for variables, rebuild with nvcc -G",
             "%s: -lineinfo, so lines but no variables, and a line that was optimised away is never hit",
             names);
     else
-        report_add(
-            report, any_has_lines ? VERDICT_WARNING : VERDICT_FAILURE, "debug info",
+        checkup_add(
+            checkup, any_has_lines ? GRADE_WARNING : GRADE_FAILURE, "debug info",
             "rebuild with nvcc -G (variables and lines) or -lineinfo (lines only); -g is for host code alone",
             "%s: neither -G nor -lineinfo, so a breakpoint can name a kernel but no line", names);
 }
@@ -223,15 +223,15 @@ void survey_finish(Survey *survey)
     EACH (build, &survey->builds)
         any_has_lines |= build->level != DEBUG_NONE;
     if (survey->found_sources)
-        report_add(survey->report, VERDICT_OK, "sources", NULL, "%zu file%s found, as built",
-                   survey->found_sources, plural(survey->found_sources));
+        checkup_add(survey->checkup, GRADE_OK, "sources", NULL, "%zu file%s found, as built",
+                    survey->found_sources, plural(survey->found_sources));
     EACH (build, &survey->builds) {
-        judge_build(survey->report, build, any_has_lines);
+        judge_build(survey->checkup, build, any_has_lines);
         list_free(&build->names);
     }
     if (survey->damaged)
-        report_add(survey->report, VERDICT_WARNING, "code", "build or copy the program again",
-                   "some of its device code is damaged, or of a format that warpsight cannot read");
+        checkup_add(survey->checkup, GRADE_WARNING, "code", "build or copy the program again",
+                    "some of its device code is damaged, or of a format that warpsight cannot read");
     list_free(&survey->builds);
     list_free(&survey->seen_sources);
 }

@@ -12,7 +12,7 @@ typedef struct {
 } Build;
 
 typedef struct {
-    Report *report;
+    Checkup *checkup;
     Sources *sources;
     LIST(Build) builds;
     Numbers seen_sources;
@@ -21,5 +21,5 @@ typedef struct {
 
 /* Takes the contents of an ELF file, a cubin or a fat binary. */
 void survey_file(Survey *survey, const char *name, Reader contents);
-/* Adds the verdicts to the report, and frees the rest. */
+/* Adds the verdicts to the checkup, and frees the rest. */
 void survey_finish(Survey *survey);

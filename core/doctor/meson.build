@@ -1,8 +1,8 @@
 core_sources += files(
+  'checkup.c',
   'fatbin.c',
   'kernels.c',
   'program.c',
-  'report.c',
   'system.c',
   with_cuda ? 'driver.c' : 'no_driver.c',
 )

@@ -39,8 +39,8 @@ static void survey_library(Survey *survey, const char *name, const char *path)
 {
     Reader contents;
     if (strcmp(path, "not found") == 0 && strcmp(name, "libcuda.so.1") != 0)
-        report_add(survey->report, VERDICT_FAILURE, "program", "add its folder to LD_LIBRARY_PATH",
-                   "the library %s is not found, so the program cannot start", name);
+        checkup_add(survey->checkup, GRADE_FAILURE, "program", "add its folder to LD_LIBRARY_PATH",
+                    "the library %s is not found, so the program cannot start", name);
     if (is_vendors(name) || !map_file(path, &contents))
         return;
     survey_file(survey, path, contents);
@@ -66,38 +66,38 @@ static void survey_libraries(Survey *survey, const char *path)
 
 static void check_start(Survey *survey, const char *path, bool is_dynamic)
 {
-    Report *report = survey->report;
+    Checkup *checkup = survey->checkup;
     struct stat status = {0};
     stat(path, &status);
     if (access(path, X_OK) != 0)
-        report_add(report, VERDICT_FAILURE, "program", "use chmod +x", "%s is not executable", path);
+        checkup_add(checkup, GRADE_FAILURE, "program", "use chmod +x", "%s is not executable", path);
     else if (!is_dynamic)
-        report_add(report, VERDICT_FAILURE, "program", "link it without -static",
-                   "%s is linked statically, so warpsight cannot preload its agent", path);
+        checkup_add(checkup, GRADE_FAILURE, "program", "link it without -static",
+                    "%s is linked statically, so warpsight cannot preload its agent", path);
     else if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
              ((status.st_mode & S_ISGID) && status.st_gid != getgid()))
-        report_add(report, VERDICT_FAILURE, "program", "debug a copy without that bit",
-                   "%s is setuid or setgid, so warpsight cannot preload its agent", path);
+        checkup_add(checkup, GRADE_FAILURE, "program", "debug a copy without that bit",
+                    "%s is setuid or setgid, so warpsight cannot preload its agent", path);
     if (is_dynamic)
         survey_libraries(survey, path);
 }
 
-static void advise_python(Report *report)
+static void advise_python(Checkup *checkup)
 {
-    report_add(
-        report, VERDICT_OK, "program", NULL,
+    checkup_add(
+        checkup, GRADE_OK, "program", NULL,
         "Python makes its kernels as it runs, so they cannot be checked here. Numba needs "
         "@cuda.jit(debug=True, opt=False); Triton has lines by itself; CuPy needs options=('-G',); a "
         "PyTorch extension needs -G among nvcc's flags, and `warpsight doctor EXTENSION.so` checks it");
     const char *triton = getenv("TRITON_DISABLE_LINE_INFO");
     if (triton && *triton && strcmp(triton, "0") != 0)
-        report_add(report, VERDICT_WARNING, "debug info", "unset it",
-                   "TRITON_DISABLE_LINE_INFO leaves Triton's kernels without lines");
+        checkup_add(checkup, GRADE_WARNING, "debug info", "unset it",
+                    "TRITON_DISABLE_LINE_INFO leaves Triton's kernels without lines");
     static const char *const simulators[] = {"TRITON_INTERPRET", "NUMBA_ENABLE_CUDASIM"};
     for (size_t i = 0; i < COUNT(simulators); i++)
         if (getenv(simulators[i]) && strcmp(getenv(simulators[i]), "1") == 0)
-            report_add(report, VERDICT_FAILURE, "program", "unset it", "%s=1 runs the kernels on the CPU",
-                       simulators[i]);
+            checkup_add(checkup, GRADE_FAILURE, "program", "unset it", "%s=1 runs the kernels on the CPU",
+                        simulators[i]);
 }
 
 static bool is_python(const char *path, Reader contents)
@@ -119,7 +119,7 @@ static bool check_file(Survey *survey, const char *path, Reader contents)
 {
     bool is_dynamic;
     if (reader_left(&contents) && is_python(path, contents)) {
-        advise_python(survey->report);
+        advise_python(survey->checkup);
         return true;
     }
     sources_set_origin(survey->sources, path);
@@ -131,9 +131,9 @@ static bool check_file(Survey *survey, const char *path, Reader contents)
 }
 
 /* A launcher such as mpirun has no kernels, so its arguments are tried in turn. */
-void check_program(Report *report, Sources *sources, char *const arguments[])
+void check_program(Checkup *checkup, Sources *sources, char *const arguments[])
 {
-    Survey survey = {.report = report, .sources = sources};
+    Survey survey = {.checkup = checkup, .sources = sources};
     bool done = false, is_code = false;
     for (size_t i = 0; arguments[i] && !done; i++) {
         char *path = find_program(arguments[i]);
@@ -143,20 +143,20 @@ void check_program(Report *report, Sources *sources, char *const arguments[])
             done = check_file(&survey, path, contents);
             unmap_file(contents);
         } else if (i == 0) {
-            report_add(report, VERDICT_FAILURE, "program",
-                       "give the path of the program that you would debug", "cannot open %s: %s", path,
-                       errno == ESPIPE ? "not a regular file" : strerror(errno));
+            checkup_add(checkup, GRADE_FAILURE, "program",
+                        "give the path of the program that you would debug", "cannot open %s: %s", path,
+                        errno == ESPIPE ? "not a regular file" : strerror(errno));
             done = true;
         }
         free(path);
     }
     if (!done && !is_code)
-        report_add(report, VERDICT_FAILURE, "program",
-                   "give a program, a library or a cubin; source code is built with `nvcc -g -G`",
-                   "%s is not a program", arguments[0]);
+        checkup_add(checkup, GRADE_FAILURE, "program",
+                    "give a program, a library or a cubin; source code is built with `nvcc -g -G`",
+                    "%s is not a program", arguments[0]);
     else if (!done)
-        report_add(
-            report, VERDICT_WARNING, "program",
+        checkup_add(
+            checkup, GRADE_WARNING, "program",
             "if it starts another program or loads a library, run the doctor on that; kernels made by NVRTC "
             "need its option -G",
             "%s holds no kernel, nor does a library that it is linked with, NVIDIA's aside", arguments[0]);

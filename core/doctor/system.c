@@ -17,23 +17,23 @@ bool in_container(void)
            getenv("KUBERNETES_SERVICE_HOST");
 }
 
-static bool check_device_file(Report *report, const char *path)
+static bool check_device_file(Checkup *checkup, const char *path)
 {
     struct stat status;
     if (access(path, R_OK | W_OK) == 0 || stat(path, &status) != 0)
         return true;
     const struct group *group = getgrgid(status.st_gid);
-    report_add(
-        report, VERDICT_FAILURE, "devices",
+    checkup_add(
+        checkup, GRADE_FAILURE, "devices",
         group && status.st_gid && (status.st_mode & S_IRGRP) && (status.st_mode & S_IWGRP)
-            ? arena_format(&report->arena, "`sudo usermod -aG %s $USER`, and log in again", group->gr_name)
-            : arena_format(&report->arena, "`sudo chmod a+rw %s`", path),
+            ? arena_format(&checkup->arena, "`sudo usermod -aG %s $USER`, and log in again", group->gr_name)
+            : arena_format(&checkup->arena, "`sudo chmod a+rw %s`", path),
         "you may not read and write %s", path);
     return false;
 }
 
 /* With no device files at all, the driver's check has said what to do. */
-static void check_devices(Report *report)
+static void check_devices(Checkup *checkup)
 {
     glob_t files = {0};
     glob("/dev/nvidiactl", 0, NULL, &files);
@@ -41,16 +41,16 @@ static void check_devices(Report *report)
     glob("/dev/nvidia[0-9]*", GLOB_APPEND, NULL, &files);
     bool open_to_us = true;
     for (size_t i = 0; i < files.gl_pathc; i++)
-        open_to_us &= check_device_file(report, files.gl_pathv[i]);
+        open_to_us &= check_device_file(checkup, files.gl_pathv[i]);
     if (files.gl_pathc && open_to_us)
-        report_add(report, VERDICT_OK, "devices", NULL, "you may read and write /dev/nvidia*");
+        checkup_add(checkup, GRADE_OK, "devices", NULL, "you may read and write /dev/nvidia*");
     if (in_container() && files.gl_pathc && access("/dev/nvidia-uvm", F_OK) != 0)
-        report_add(report, VERDICT_FAILURE, "container",
-                   "start it with `docker --gpus all`, which passes every device file, rather than --device",
-                   "this container lacks /dev/nvidia-uvm");
+        checkup_add(checkup, GRADE_FAILURE, "container",
+                    "start it with `docker --gpus all`, which passes every device file, rather than --device",
+                    "this container lacks /dev/nvidia-uvm");
     else if (in_container())
-        report_add(
-            report, VERDICT_OK, "container", NULL,
+        checkup_add(
+            checkup, GRADE_OK, "container", NULL,
             "this is a container: a program started by warpsight needs no privilege in it, and `attach` "
             "may need --cap-add SYS_PTRACE");
     globfree(&files);
@@ -67,7 +67,7 @@ static void read_command_line(const char *path, char *line, size_t size)
     fclose(file);
 }
 
-static void check_debuggers(Report *report)
+static void check_debuggers(Checkup *checkup)
 {
     glob_t processes = {0};
     Buffer others = {0};
@@ -82,45 +82,45 @@ static void check_debuggers(Report *report)
                          strtol(processes.gl_pathv[i] + strlen("/proc/"), NULL, 10));
     }
     if (others.count)
-        report_add(report, VERDICT_WARNING, "debuggers",
-                   "wait for it, or choose another GPU with CUDA_VISIBLE_DEVICES",
-                   "another GPU debugger runs here, and two on one GPU can block each other: %s",
-                   buffer_text(&others));
+        checkup_add(checkup, GRADE_WARNING, "debuggers",
+                    "wait for it, or choose another GPU with CUDA_VISIBLE_DEVICES",
+                    "another GPU debugger runs here, and two on one GPU can block each other: %s",
+                    buffer_text(&others));
     else
-        report_add(report, VERDICT_OK, "debuggers", NULL, "no other GPU debugger is seen");
+        checkup_add(checkup, GRADE_OK, "debuggers", NULL, "no other GPU debugger is seen");
     list_free(&others);
     globfree(&processes);
 }
 
-static void check_temporary_folder(Report *report)
+static void check_temporary_folder(Checkup *checkup)
 {
     const char *folder = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
     if (access(folder, W_OK | X_OK) != 0)
-        report_add(report, VERDICT_FAILURE, "files", "set TMPDIR to a folder of your own",
-                   "the driver's debugger API keeps files in %s: %s", folder, strerror(errno));
+        checkup_add(checkup, GRADE_FAILURE, "files", "set TMPDIR to a folder of your own",
+                    "the driver's debugger API keeps files in %s: %s", folder, strerror(errno));
 }
 
-static void check_nvdisasm(Report *report)
+static void check_nvdisasm(Checkup *checkup)
 {
     char *tool = nvdisasm_find();
     Buffer version = {0};
     if (tool && child_output((const char *[]){tool, "--version", NULL}, 10000, &version) == 0) {
         const char *release = strstr(buffer_text(&version), "release ");
-        report_add(report, VERDICT_OK, "nvdisasm", NULL, "%s%s%.*s", tool, release ? ", " : "",
-                   release ? (int)strcspn(release, ",\n") : 0, release ? release : "");
+        checkup_add(checkup, GRADE_OK, "nvdisasm", NULL, "%s%s%.*s", tool, release ? ", " : "",
+                    release ? (int)strcspn(release, ",\n") : 0, release ? release : "");
     } else {
-        report_add(report, VERDICT_WARNING, "nvdisasm", INSTALL_NVDISASM,
-                   "%s%s, so there is no SASS pane and no `disassemble`; all else works",
-                   tool ? tool : "not found", tool ? " does not run" : "");
+        checkup_add(checkup, GRADE_WARNING, "nvdisasm", INSTALL_NVDISASM,
+                    "%s%s, so there is no SASS pane and no `disassemble`; all else works",
+                    tool ? tool : "not found", tool ? " does not run" : "");
     }
     list_free(&version);
     free(tool);
 }
 
-void check_system(Report *report)
+void check_system(Checkup *checkup)
 {
-    check_devices(report);
-    check_debuggers(report);
-    check_temporary_folder(report);
-    check_nvdisasm(report);
+    check_devices(checkup);
+    check_debuggers(checkup);
+    check_temporary_folder(checkup);
+    check_nvdisasm(checkup);
 }

@@ -50,7 +50,9 @@ class Listings(unittest.TestCase):
         self.assertEqual([covered(answer) for answer in answers[:3]], [64, 32, 1])
         self.assertEqual(answers[2]["threads"][0]["line"], line_of("vecadd", "c[i] ="))
         self.assertEqual(answers[3]["lanes"][7]["thread"], [39, 0, 0])
-        self.assertEqual([(warp["warp"], warp["current"]) for warp in answers[4]["warps"]], [(0, False), (1, False)])
+        self.assertEqual(
+            [(warp["warp"], warp["current"]) for warp in answers[4]["warps"]], [(0, False), (1, False)]
+        )
         self.assertEqual(answers[5]["block"], [0, 0, 0])
 
     def test_refusals(self):
