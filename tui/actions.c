@@ -1,6 +1,7 @@
 #include "tui/actions.h"
 
 #include "core/base/text.h"
+#include "core/commands/command.h"
 #include "tui/player.h"
 
 static void move_in_pane(Screen *screen, const Action *action, const char *arguments)
@@ -112,13 +113,21 @@ const ActionTopic action_topics[] = {
     {0},
 };
 
+/* `layout asm` is the session's, although `layout` is ours. */
+static bool is_longer_command(const char *line, size_t first_word)
+{
+    const Command *command = command_find(&line, &(Error){0});
+    return command && strcspn(command->name, " ") == first_word && command->name[first_word];
+}
+
 const Action *action_find(const char **line)
 {
     for (const ActionTopic *topic = action_topics; topic->title; topic++) {
         for (const Action *action = topic->actions; action->name; action++) {
             size_t length = strlen(action->name);
             if (strncasecmp(*line, action->name, length) == 0 &&
-                (!(*line)[length] || skip_space(*line + length) > *line + length)) {
+                (!(*line)[length] || skip_space(*line + length) > *line + length) &&
+                !is_longer_command(*line, length)) {
                 *line = skip_space(*line + length);
                 return action;
             }
@@ -140,7 +149,8 @@ void action_run(Screen *screen, const char *line)
     const char *arguments = whole;
     const Action *action = action_find(&arguments);
     if (!action)
-        worker_submit(screen->ui.worker, (Job){.kind = JOB_COMMAND, .text = whole, .quiet = true});
+        worker_submit(screen->ui.worker,
+                      (Job){.kind = JOB_COMMAND, .text = whole, .quiet = true, .if_unseen = true});
     else if (*arguments && !*action->arguments)
         screen_flash(screen, INK_ERROR, "`%s` takes no arguments", action->name);
     else

@@ -73,6 +73,8 @@ static void add_locations(Texts *words, Ui *ui, const char *typed)
     worker_catalogue(ui->worker);
     EACH (landmark, &ui->worker->catalogue) {
         const char *name = landmark->name;
+        if (!landmark->line.file && !*typed && ui->worker->catalogue.at->line.file)
+            break;
         while (name && !starts_with(name, typed) && strstr(name, "::") &&
                strcspn(name, ":") < strcspn(name, "<"))
             name = strstr(name, "::") + 2;

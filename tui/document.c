@@ -80,7 +80,9 @@ void document_item(Document *document, const char *name, const char *arguments, 
         write_cell(meaning);
         puts(" |");
     } else {
-        int used = printf("  %s", term);
+        size_t first = text_wrap(term, TEXT_WIDTH - 2);
+        int used = printf("  %.*s%s%s", (int)first - (term[first] != 0), term,
+                          term[first] ? "\n            " : "", term + first);
         bool beside = used < TERM_WIDTH - 1;
         printf("%s%*s", beside ? "" : "\n", TERM_WIDTH - (beside ? used : 0), "");
         write_wrapped(meaning, TERM_WIDTH);

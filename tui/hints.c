@@ -42,7 +42,7 @@ static const struct {
     {"rerun", "before the fault", PANE_COUNT, CAN_RERUN, 16},
     {"stop-forward", "forward", PANE_COUNT, CAN_STEP, 17},
     {"stop-back", "back", PANE_COUNT, HAS_PAST, 17},
-    {"sass", "machine code", PANE_COUNT, LACKS_LINES, 17},
+    {"layout asm", "machine code", PANE_COUNT, LACKS_LINES, 17},
     {"stepi", "instruction", PANE_COUNT, LACKS_LINES, 12},
     {"next", "next", PANE_COUNT, STEPS_BY_KEY, 17},
     {"step", "step", PANE_COUNT, STEPS_BY_KEY, 10},

@@ -169,7 +169,9 @@ static void press_key(Screen *screen, int32_t key)
     const char *action = binding ? binding->action : "";
     ui->player.playing &= action_keeps_playing(action);
     ui->search.shown &= key != PRESS_ESCAPE;
-    screen->arrangement.tall_console &= strcmp(action, "prompt") == 0 || ui->active == PANE_CONSOLE;
+    /* Moving the focus leaves the layout alone, which keeps it to a few bytes. */
+    screen->arrangement.tall_console &= strcmp(action, "prompt") == 0 || ui->active == PANE_CONSOLE ||
+                                        (ui->active == PANE_BLOCK && starts_with(action, "move-"));
     if (binding)
         action_run(screen, action);
     if (input_is_held(screen)) /* so that all stops soon after it is let go */

@@ -69,19 +69,30 @@ static void offer(Entries *entries, const char *query, const char *label, Choice
         list_push(entries, {label, choice, score, entries->count});
 }
 
+/* Kernels without lines, of which a library has hundreds, are offered only when there are no others. */
+static size_t candidate_count(const Picker *picker, const Ui *ui, const Texts *history)
+{
+    const Catalogue *catalogue = &ui->worker->catalogue;
+    size_t with_lines = 0;
+    EACH (landmark, catalogue)
+        with_lines += landmark->line.file != NULL;
+    return picker->kind == PICK_HISTORY ? history->count : with_lines ? with_lines : catalogue->count;
+}
+
 /* The best first. */
 static Entries matching(const Picker *picker, const Ui *ui, const Texts *history)
 {
     const char *query = buffer_text(&picker->query.text);
     Entries entries = {0};
-    for (size_t i = picker->kind == PICK_HISTORY ? history->count : 0; i--;) {
+    size_t count = candidate_count(picker, ui, history);
+    for (size_t i = picker->kind == PICK_HISTORY ? count : 0; i--;) {
         bool is_new = true;
         EACH (entry, &entries)
             is_new &= strcmp(entry->label, history->at[i]) != 0;
         if (is_new)
             offer(&entries, query, history->at[i], (Choice){.command = history->at[i]});
     }
-    for (size_t i = 0; picker->kind == PICK_CODE && i < ui->worker->catalogue.count; i++) {
+    for (size_t i = 0; picker->kind == PICK_CODE && i < count; i++) {
         Landmark landmark = ui->worker->catalogue.at[i];
         offer(&entries, query,
               landmark.name        ? landmark.name
@@ -159,7 +170,7 @@ static void draw_entry(const Entry *entry, const char *query, Canvas canvas, int
 
 static const char *why_empty(const Picker *picker, const Ui *ui, const Texts *history)
 {
-    if (picker->kind == PICK_HISTORY ? history->count : ui->worker->catalogue.count)
+    if (candidate_count(picker, ui, history))
         return "nothing matches";
     if (picker->kind == PICK_HISTORY)
         return "no command has been typed yet";
@@ -170,7 +181,7 @@ static const char *why_empty(const Picker *picker, const Ui *ui, const Texts *hi
 int picker_draw(Picker *picker, const Ui *ui, const Texts *history, Canvas above, Canvas canvas)
 {
     Entries entries = matching(picker, ui, history);
-    size_t all = picker->kind == PICK_HISTORY ? history->count : ui->worker->catalogue.count;
+    size_t all = candidate_count(picker, ui, history);
     int count = (int)entries.count, height = CLAMP((int)MIN(all, MOST_ROWS), 1, above.height - 2);
     Box box = {0, above.height - height - 2, above.width, height + 2};
     Canvas inside = canvas_overlay(above, box);

@@ -205,6 +205,8 @@ static void loop(Screen *screen)
         take_scene(&screen->ui);
         if (!screen->ui.scene)
             continue;
+        screen->arrangement.tall_console |= worker->answered;
+        worker->answered = false;
         follow_script(screen);
         read_keys(screen);
         if (screen->leaving)

@@ -96,8 +96,9 @@ void terminal_configure(Terminal *terminal, const Settings *settings)
     if (mouse != terminal->mouse) {
         send_to_mouse(terminal, MOUSE_OFF);
         mousemask(mouse ? BUTTON1_PRESSED : 0, NULL);
-        keyok(KEY_MOUSE,
-              false); /* it merges and reorders reports that come together, so keyboard.c reads them */
+        define_key(
+            NULL,
+            KEY_MOUSE); /* it merges and reorders reports that come together, so keyboard.c reads them */
         terminal->mouse = mouse;
         send_to_mouse(terminal, FINE_MOUSE_ON);
     }
@@ -144,14 +145,27 @@ static void show_cell(const Terminal *terminal, const Cell *cell, int columns, i
         add_wch(&wide);
 }
 
+/* A space between words looks the same in the ink before it, and changing colour costs up to 30 bytes. */
+static bool joins_words(const Cell *cell)
+{
+    const Cell *before = cell - 1;
+    return cell->character == ' ' && cell->ink == INK_PLAIN && before->character != ' ' &&
+           cell[1].character != ' ' && before->shade == cell->shade && theme_is_text(before->ink);
+}
+
 void terminal_show(const Terminal *terminal, Canvas canvas, int cursor_x)
 {
     erase();
     for (int y = 0; y < canvas.height; y++) {
         const Cell *row = canvas.cells + (ptrdiff_t)y * canvas.stride;
-        for (int x = 0; x < canvas.width; x++)
-            if (row[x].character)
-                show_cell(terminal, &row[x], x + 1 < canvas.width && !row[x + 1].character ? 2 : 1, x, y);
+        for (int x = 0; x < canvas.width; x++) {
+            bool inner = x && x + 1 < canvas.width;
+            Cell cell = row[x];
+            if (inner && joins_words(&row[x]))
+                cell.ink = row[x - 1].ink;
+            if (cell.character)
+                show_cell(terminal, &cell, x + 1 < canvas.width && !row[x + 1].character ? 2 : 1, x, y);
+        }
     }
     curs_set(cursor_x >= 0);
     leaveok(stdscr, cursor_x < 0);

@@ -170,6 +170,11 @@ void theme_start(Theme theme, ColourDepth depth)
     }
 }
 
+bool theme_is_text(Ink ink)
+{
+    return ink < INK_MARK && !blocks[ink].without_colour;
+}
+
 Look theme_look(Ink ink, Shade shade)
 {
     return looks[ink][shade];

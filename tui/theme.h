@@ -12,3 +12,5 @@ typedef struct {
 
 void theme_start(Theme theme, ColourDepth depth);
 Look theme_look(Ink ink, Shade shade);
+/* Whether the ink leaves the background as it is. */
+bool theme_is_text(Ink ink);

@@ -73,15 +73,32 @@ static const char *branch_taken(const Scene *scene, const Warp *warp)
     return statement.keyword;
 }
 
+/* The statement that the waiting lanes are in and the running ones have passed. */
+static const char *branch_passed(const Scene *scene, const Warp *warp)
+{
+    Line running = lane_mark(scene, warp, warp_leader(warp).lane)->line,
+         waiting = lane_mark(scene, warp, (uint32_t)__builtin_ctz(warp->valid & ~warp->active))->line;
+    Statement statement = statement_around(scene, waiting);
+    return running.file == waiting.file && running.number >= statement.end ? statement.keyword : NULL;
+}
+
+static bool is_loop(const char *keyword)
+{
+    return *keyword != 'i' && *keyword != 'e';
+}
+
 static void describe_split(Buffer *out, const Scene *scene, const Warp *warp, bool just_now)
 {
     unsigned running = (unsigned)__builtin_popcount(warp->active),
              waiting = (unsigned)__builtin_popcount(warp->valid & ~warp->active);
     const char *branch = branch_taken(scene, warp), *verb_end = running == 1 ? "s" : "";
     buffer_print(out, "%s: %u lane%s ", just_now ? " split" : " is split", running, plural(running));
-    if (!branch)
+    const char *passed = just_now && !branch ? branch_passed(scene, warp) : NULL;
+    if (passed)
+        buffer_print(out, is_loop(passed) ? "left the loop" : "skipped the %s", passed);
+    else if (!branch)
         buffer_print(out, "run%s %s", verb_end, lane_mark(scene, warp, warp_leader(warp).lane)->label);
-    else if (*branch != 'i' && *branch != 'e')
+    else if (is_loop(branch))
         buffer_print(out, "stay%s in the loop", verb_end);
     else if (just_now)
         buffer_print(out, "took the %s", branch);

@@ -7,6 +7,7 @@
 
 /* A bare `list` goes on from so many lines past the one asked for. */
 enum { LISTED_AHEAD = 5 };
+enum { MARGIN = 3 };
 
 int source_line_count(const Ui *ui)
 {
@@ -30,6 +31,23 @@ void source_show_row(Ui *ui, int row)
     port->left = 0;
     if (row < port->top || row >= port->top + port->height)
         port->top = row - port->height / 2;
+    port->top = scroll_to(port->top, row, port->height, source_line_count(ui), MARGIN);
+}
+
+/* Both sides of a branch, if they fit: then moving between them scrolls nothing. */
+static void show_other_lines(Ui *ui)
+{
+    Viewport *port = &ui->ports[PANE_SOURCE];
+    int first = port->cursor, last = port->cursor;
+    EACH (mark, &ui->scene->marks) {
+        int row = (int)MIN(mark->line.number, (uint32_t)source_line_count(ui)) - 1;
+        if (mark->in_block && mark->line.file == ui->scene->source->path &&
+            MAX(last, row) - MIN(first, row) < port->height) {
+            first = MIN(first, row);
+            last = MAX(last, row);
+        }
+    }
+    port->top = CLAMP(port->top, last - port->height + 1, first);
 }
 
 void source_open(Ui *ui, Line line)
@@ -48,15 +66,20 @@ static void follow(Ui *ui, int height)
                       ? (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD}
                       : scene->line;
     if (wanted.file && (!same_line(wanted, ui->followed) || scene->stops != ui->followed_stops)) {
-        port->cursor = (int)MIN(wanted.number, (uint32_t)source_line_count(ui)) - 1;
-        if (wanted.file != ui->followed.file || port->cursor < port->top ||
-            port->cursor >= port->top + height)
-            port->top = port->cursor - height / 2;
+        int row = (int)MIN(wanted.number, (uint32_t)source_line_count(ui)) - 1;
+        bool in_view = wanted.file == ui->followed.file && row >= port->top && row < port->top + height;
+        port->cursor = row;
+        port->top = in_view ? port->top : row - height / 2;
+        if (!in_view || scene->stops != ui->followed_stops) {
+            port->top = scroll_to(port->top, row, height, source_line_count(ui), MARGIN);
+            port->left = in_view ? port->left : 0;
+            show_other_lines(ui);
+        }
         ui->followed = wanted;
         ui->followed_stops = scene->stops;
     }
     port->cursor = CLAMP(port->cursor, 0, source_line_count(ui) - 1);
-    port->top = scroll_to(port->top, port->cursor, height, source_line_count(ui), 3);
+    port->top = scroll_to(port->top, port->cursor, height, source_line_count(ui), 0);
 }
 
 static void scan_passages(Ui *ui)
@@ -219,6 +242,7 @@ static void move(Ui *ui, Motion motion)
         source_run_to_cursor(ui);
     else
         port->cursor = motion_row(motion, port->cursor, source_line_count(ui), port->height);
+    port->top = scroll_to(port->top, port->cursor, port->height, source_line_count(ui), MARGIN);
 }
 
 static void click(Ui *ui, int x, int y)

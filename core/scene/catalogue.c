@@ -4,7 +4,7 @@
 
 static int kind_of(const Landmark *landmark)
 {
-    return landmark->is_kernel ? 0 : landmark->name ? 2 : 1;
+    return !landmark->line.file ? 3 : landmark->is_kernel ? 0 : landmark->name ? 2 : 1;
 }
 
 static int compare(const void *first, const void *second)
@@ -20,14 +20,17 @@ static int compare(const void *first, const void *second)
 static void add_image(Catalogue *catalogue, Image *image)
 {
     lines_read(image);
-    EACH (slot, &image->line_files)
-        if (slot->value && !path_is_toolkit(slot->value))
-            list_push(catalogue, {.line = {slot->value, 1}});
+    Numbers files = {0};
     EACH (function, &image->functions) {
+        EACH (row, &function->rows)
+            if (row->line.file && numbers_add(&files, (uintptr_t)row->line.file) &&
+                !path_is_toolkit(row->line.file))
+                list_push(catalogue, {.line = {row->line.file, 1}});
         Line line = function->rows.count ? function->rows.at[0].line : (Line){0};
         if (function->is_kernel || (line.file && !path_is_toolkit(line.file)))
             list_push(catalogue, {name_for_display(function->symbol), function->is_kernel, line});
     }
+    list_free(&files);
 }
 
 Catalogue catalogue_make(Session *session)

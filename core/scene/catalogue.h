@@ -9,7 +9,8 @@ typedef struct {
     Line line;
 } Landmark;
 
-/* Kernels, then files, then other functions, each in the order of their names. */
+/* Kernels, files, other functions, and last the kernels that have no lines: each in the order of their names.
+ */
 typedef LIST(Landmark) Catalogue;
 
 /* Reads every image, which is slow in a framework. An interrupt leaves it incomplete. */

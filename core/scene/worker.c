@@ -67,20 +67,42 @@ void worker_attach(Worker *worker, Session *session)
     session->launch.owner = worker;
 }
 
+/* Changes when a command moves the target or the focus, or opens or closes a pane. */
+static uint64_t outlook(const Session *session)
+{
+    const uint64_t parts[] = {session->stops,
+                              session->focus.grid,
+                              session->focus.block,
+                              session->focus.thread,
+                              session->frame,
+                              session->inspection.panel,
+                              session->inspection.panels_opened,
+                              (uintptr_t)session->target};
+    uint64_t mixed = 0;
+    for (size_t i = 0; i < COUNT(parts); i++)
+        mixed = mixed * 1000003 + parts[i];
+    return mixed;
+}
+
 static void run_command(Worker *worker, const Job *job)
 {
     Answer answer;
+    uint64_t before = outlook(worker->session);
     if (!job->quiet && !job->unechoed)
         write_console(worker, TONE_ECHO, job->text);
     command_execute(worker->session, job->text, &answer);
     const char *reason = json_string_value(json_object_get(answer.json, "reason"));
     bool eventful = json_object_get(answer.json, "notes") || json_object_get(answer.json, "returned") ||
                     (reason && strcmp(reason, "step") != 0);
-    if (!job->quiet || eventful)
+    bool unseen = job->if_unseen && !reason && answer.text.count && outlook(worker->session) == before;
+    if (unseen)
+        write_console(worker, TONE_ECHO, job->text);
+    if (!job->quiet || eventful || unseen)
         write_console(worker, TONE_PLAIN, buffer_text(&answer.text));
     if (!answer.ok)
         write_console(worker, TONE_ERROR, answer.error.text);
     pthread_mutex_lock(&worker->lock);
+    worker->answered |= unseen;
     if (!answer.ok && job->vital)
         worker->fatal = formatted("%s", answer.error.text);
     worker->finished = worker->session->quit || worker->fatal;

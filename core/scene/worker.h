@@ -25,10 +25,11 @@ typedef struct {
 
 typedef struct {
     JobKind kind;
-    char *text;    /* a command, or a variable's path */
-    bool quiet;    /* a key's command: the panes show the result, so the console need not */
-    bool unechoed; /* its answer is all that the console shows */
-    bool vital;    /* if it fails there is nothing to look at */
+    char *text;     /* a command, or a variable's path */
+    bool quiet;     /* a key's command: the panes show the result, so the console need not */
+    bool if_unseen; /* with `quiet`: but it does, if the command leaves the panes as they were */
+    bool unechoed;  /* its answer is all that the console shows */
+    bool vital;     /* if it fails there is nothing to look at */
     ThreadId thread;
     uint64_t stops; /* of the scene that the thread was chosen in */
     Line line;      /* to list from */
@@ -52,6 +53,7 @@ typedef struct {
     bool sight_changed;
     Scene *fresh; /* for the screen to take */
     Catalogue catalogue;
+    bool answered; /* a key's command in the console, until the screen clears this */
     Transcript console, output;
     char complaint[256]; /* the latest error, until the screen clears it */
     char progress[96];   /* empty when nothing slow is under way */
