@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/control/diagnosis.h"
+#include "core/target/trap.h"
 #include "tui/batch.h"
 #include "tui/front.h"
 
@@ -120,6 +121,13 @@ static bool run_to_end(Session *session, Error *error)
     sigaction(SIGTERM, &interrupt, NULL);
     bool ran = session_move(session, (Move){.kind = MOVE_START}, error);
     bell_silence(&session->interrupt);
+    /* With nobody to go on from a trap, it is the fault that it would be with no debugger. */
+    Thread thread = session_thread(session);
+    if (ran && session->outcome.reason == STOP_BREAKPOINT && thread.warp) {
+        warp_note_trap(session->target, (Warp *)thread.warp);
+        if (diagnosis_fault(session))
+            diagnosis_focus_on_fault(session);
+    }
     return ran;
 }
 

@@ -49,13 +49,14 @@ void answer_fault(Session *session, Answer *answer)
     if (!fault || fault->culprits.count) {
         answer_position(session, answer);
     } else {
-        put_line(answer->json, fault->spot.line);
         say(answer, "in a warp that has since exited\n");
         if (fault->spot.line.file)
             say_source(session, answer, fault->spot.line);
     }
-    if (fault)
-        tell(session, SUBJECT_FAULT, put_object(answer->json, "fault"), answer);
+    if (!fault)
+        return;
+    put_line(answer->json, fault->spot.line); /* the warp may have left that function since */
+    tell(session, SUBJECT_FAULT, put_object(answer->json, "fault"), answer);
 }
 
 void answer_hang(Session *session, Answer *answer)

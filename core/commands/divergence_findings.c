@@ -85,21 +85,24 @@ static void add_warp(Session *session, const Warp *warp, Findings *findings, jso
     const Grid *grid = session_grid(session);
     uint64_t born = dim3_volume(grid->threads) - (uint64_t)warp->number * WARP_LANES;
     uint32_t exited = (born >= WARP_LANES ? UINT32_MAX : (1u << born) - 1) & ~warp->valid;
-    LaneState states[WARP_LANES];
+    Waits known = {.target = target, .unwinds = true};
+    BlockWaits block;
+    const LaneWait *waits = &block.of[(size_t)warp->number * WARP_LANES];
     json_t *array = put_array(json, "warp");
-    warp_lane_states(target, warp, states);
+    waits_of_block(&known, snapshot_block_warps(target->snapshot, session->focus), &block);
+    waits_free(&known);
     bool told = warp_is_split(warp) || exited;
     if (told)
         add_row(findings, ROW_DIM, 0, "warp %u of block %s:", warp->number,
                 dim3_text(dim3_unflatten(warp->block, grid->blocks)).text);
     for (uint32_t left = warp->valid; left;) {
         Thread first = {warp, (uint32_t)__builtin_ctz(left & warp->active ? left & warp->active : left)};
-        LaneState state = states[first.lane];
+        LaneState state = waits[first.lane].state;
         uint32_t lanes = 0;
         EACH_LANE (lane, left)
-            lanes |= (uint32_t)(warp->pc[lane] == thread_pc(first) && states[lane] == state) << lane;
+            lanes |= (uint32_t)(warp->pc[lane] == thread_pc(first) && waits[lane].state == state) << lane;
         left &= ~lanes;
-        Spot spot = lane_spot(target, first, state);
+        Spot spot = lane_spot(target, first, waits[first.lane]);
         put_line(put_lanes(array, lane_state_names[state], lanes), spot.line);
         if (told)
             add_row(findings, ROW_PLAIN, 2, "%s at %s: %s", doings[state], spot_text(spot, findings->arena),

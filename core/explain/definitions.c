@@ -73,13 +73,11 @@ static uint32_t free_operand(Definitions *definitions, const Holdings *holdings,
     case FORM_RI:
     case FORM_IR:
         return word ? unknown(definitions)
-                    : define(definitions,
-                             (Definition){.origin = DEFINED_CONSTANT, .number = field(code, 32, 32)});
+                    : define(definitions, (Definition){.origin = DEFINED_IMMEDIATE, .number = code.offset});
     case FORM_RC:
     case FORM_CR:
         return define(definitions,
-                      (Definition){.origin = field(code, 54, 5) ? DEFINED_UNKNOWN : DEFINED_PARAMETER,
-                                   .number = field(code, 38, 16) + 4 * word});
+                      (Definition){DEFINED_IN_BANK, field(code, 38, 16) + 4 * word, field(code, 54, 5), {0}});
     default: return uniform(holdings, code, field(code, 32, 8), word);
     }
 }
@@ -103,7 +101,9 @@ static Definition computation(Definitions *definitions, const Holdings *holdings
         definitions_of_access(holdings, op, made.inputs);
         return made;
     }
-    made.inputs[INPUT_A] = register_operand(holdings, code, 24, 0);
+    made.inputs[INPUT_A] = general_operation(code) == OP_PLOP3
+                               ? predicate_operand(definitions, holdings, code, 68)
+                               : register_operand(holdings, code, 24, 0);
     made.inputs[swapped ? INPUT_C : INPUT_B] = free_operand(definitions, holdings, code, 0);
     made.inputs[swapped ? INPUT_B : INPUT_C] = register_operand(holdings, code, 64, 0);
     made.inputs[INPUT_C_HIGH] =
@@ -122,7 +122,7 @@ typedef struct {
 
 static uint8_t written_predicates(Code code)
 {
-    static const uint16_t two[] = {0x00b, 0x00c, OP_IADD3, 0x01c, 0x02a, 0x035, 0x048};
+    static const uint16_t two[] = {0x00b, OP_ISETP, OP_IADD3, OP_PLOP3, 0x02a, 0x035, 0x048};
     static const uint16_t one[] = {0x006, OP_LEA, OP_LOP3, 0x017, OP_IMAD_WIDE, 0x027, 0x100,
                                    0x102, 0x181,  0x189,   0x18a, 0x18b,        0x18d, 0x1a1,
                                    0x1a2, 0x1a3,  0x1a8,   0x1a9, 0x1aa};
@@ -176,22 +176,38 @@ static bool is_move(Code code, const Definition *made, Written written, uint32_t
     return written.count == 1 && (as_product || operation == OP_MOV);
 }
 
+static uint32_t either(Definitions *definitions, Code code, uint32_t guard, uint32_t fresh, uint32_t old)
+{
+    if (field(code, 12, 4) == GUARD_ALWAYS)
+        return fresh;
+    return define(definitions, (Definition){DEFINED_EITHER,
+                                            !field(code, 15, 1),
+                                            0,
+                                            {[INPUT_A] = fresh, [INPUT_B] = old, [INPUT_P] = guard}});
+}
+
 static void execute(Definitions *definitions, Holdings *holdings, Code code)
 {
     Written written = written_by(code);
-    if (written.guessed || field(code, 12, 4) != GUARD_ALWAYS) {
+    if (written.guessed) {
         forget(definitions, holdings, written);
         return;
     }
     Definition made = computation(definitions, holdings, code);
-    uint32_t source;
+    unsigned operation = field(code, 0, 9), predicate = field(code, 81, 3);
+    uint32_t source, guard = predicate_operand(definitions, holdings, code, 12),
+                     old = holdings->of[SLOT_PREDICATE + predicate];
     bool moves = is_move(code, &made, written, &source);
     forget(definitions, holdings, (Written){.predicates = written.predicates});
-    for (made.part = 0; made.part < written.count; made.part++)
-        holdings->of[written.first + made.part] = moves ? source : define(definitions, made);
-    made.part = PART_CARRY;
-    if ((field(code, 0, 9) == OP_IADD3 || field(code, 0, 9) == OP_LEA) && field(code, 81, 3) != GUARD_ALWAYS)
-        holdings->of[SLOT_PREDICATE + field(code, 81, 3)] = define(definitions, made);
+    for (made.part = 0; made.part < written.count; made.part++) {
+        uint32_t *slot = &holdings->of[written.first + made.part];
+        *slot = either(definitions, code, guard, moves ? source : define(definitions, made), *slot);
+    }
+    made.part = PART_PREDICATE;
+    if (predicate != GUARD_ALWAYS &&
+        (operation == OP_IADD3 || operation == OP_LEA || operation == OP_ISETP || operation == OP_PLOP3))
+        holdings->of[SLOT_PREDICATE + predicate] =
+            either(definitions, code, guard, define(definitions, made), old);
 }
 
 /* What is known of one instruction before the walk gets there. */
@@ -205,6 +221,12 @@ static void merge(Definitions *definitions, Holdings *into, const Holdings *othe
     for (unsigned slot = 0; slot < SLOTS; slot++)
         if (into->of[slot] != other->of[slot])
             into->of[slot] = unknown(definitions);
+    unsigned shared = 0;
+    while (shared < MIN(into->branch_count, other->branch_count) &&
+           into->branches[shared].predicate == other->branches[shared].predicate &&
+           into->branches[shared].value == other->branches[shared].value)
+        shared++;
+    into->branch_count = shared;
 }
 
 static Junction *find_junctions(Function *function)
@@ -231,21 +253,47 @@ static void forget_loop(Definitions *definitions, Holdings *holdings, Code head,
     forget(definitions, holdings, (Written){.predicates = predicates});
 }
 
+/* Of a branch or an exit that depends on its guard alone. */
+static void note_branch(Holdings *holdings, Code code, bool taken)
+{
+    const Instruction *instruction = &flow_at(code)->instruction;
+    unsigned guard = field(code, 12, 3);
+    bool jumps_away = instruction->kind == SASS_BRANCH &&
+                      instruction->target != code.offset + INSTRUCTION_BYTES && !field(code, 32, 2);
+    if ((jumps_away || instruction->kind == SASS_EXIT) && guard != GUARD_ALWAYS &&
+        field(code, 87, 4) == GUARD_ALWAYS && holdings->branch_count < MOST_BRANCHES)
+        holdings->branches[holdings->branch_count++] =
+            (struct Branch){holdings->of[SLOT_PREDICATE + guard], taken != field(code, 15, 1)};
+}
+
 /* Returns whether the next instruction is among those that follow. */
-static bool send_ahead(Definitions *definitions, const Holdings *holdings, Code code, Junction *junctions,
+static bool send_ahead(Definitions *definitions, Holdings *holdings, Code code, Junction *junctions,
                        uint32_t last)
 {
     bool falls_through = false;
     EACH (next, &flow_at(code)->next) {
         Holdings **incoming = &junctions[*next / INSTRUCTION_BYTES].incoming;
-        if (*next == code.offset + INSTRUCTION_BYTES)
-            falls_through = true;
-        else if (*next > code.offset && *next <= last && *incoming)
-            merge(definitions, *incoming, holdings);
-        else if (*next > code.offset && *next <= last)
-            *incoming = duplicate(holdings, sizeof *holdings);
+        falls_through |= *next == code.offset + INSTRUCTION_BYTES;
+        if (*next <= code.offset + INSTRUCTION_BYTES || *next > last)
+            continue;
+        Holdings taken = *holdings;
+        note_branch(&taken, code, true);
+        if (*incoming)
+            merge(definitions, *incoming, &taken);
+        else
+            *incoming = duplicate(&taken, sizeof taken);
     }
+    note_branch(holdings, code, false);
     return falls_through;
+}
+
+static void begin_afresh(Definitions *definitions, Holdings *holdings, Code code)
+{
+    holdings->branch_count = 0;
+    forget(definitions, holdings, (Written){0, SLOT_PREDICATE, UINT8_MAX, true});
+    for (unsigned number = 0; !code.offset && !code.function->is_kernel && number < REGISTER_ZERO; number++)
+        definitions->all.at[holdings->of[number]] =
+            (Definition){.origin = DEFINED_ON_ENTRY, .number = number};
 }
 
 /* From `code` up to `last`, which is not executed. Returns whether any path gets there; with `anywhere`, code
@@ -261,7 +309,7 @@ static bool walk(Definitions *definitions, Holdings *holdings, Code code, uint32
         else if (here->incoming)
             *holdings = *here->incoming;
         else if (!alive && anywhere)
-            forget(definitions, holdings, (Written){0, SLOT_PREDICATE, UINT8_MAX, true});
+            begin_afresh(definitions, holdings, code);
         alive |= here->incoming || anywhere;
         free(here->incoming);
         if (here->loop_end && (anywhere || code.offset > first))

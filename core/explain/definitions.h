@@ -6,9 +6,16 @@
 /* General registers, then uniform ones, then predicates. */
 enum { SLOT_UNIFORM = 256, SLOT_PREDICATE = 512, SLOTS = 520 };
 
-/* Each slot's index among the definitions. */
+enum { MOST_BRANCHES = 8 };
+
 typedef struct {
-    uint32_t of[SLOTS];
+    uint32_t of[SLOTS]; /* each slot's index among the definitions */
+    /* The predicates of the branches on every way here, outermost first, and what each must have been. */
+    struct Branch {
+        uint32_t predicate;
+        bool value;
+    } branches[MOST_BRANCHES];
+    unsigned branch_count;
 } Holdings;
 
 /* The inputs of an instruction: three operands, the high word of the third, and two predicates. An access has
@@ -16,14 +23,21 @@ typedef struct {
 enum { INPUT_A, INPUT_B, INPUT_C, INPUT_C_HIGH, INPUT_P, INPUT_Q, INPUTS };
 enum { INPUT_BASE, INPUT_BASE_HIGH, INPUT_UNIFORM, INPUT_UNIFORM_HIGH };
 
-typedef enum { DEFINED_UNKNOWN, DEFINED_CONSTANT, DEFINED_PARAMETER, DEFINED_BY_INSTRUCTION } Origin;
+typedef enum {
+    DEFINED_UNKNOWN,
+    DEFINED_CONSTANT,       /* `number` */
+    DEFINED_IMMEDIATE,      /* of the instruction at offset `number` */
+    DEFINED_IN_BANK,        /* at offset `number` of constant bank `part` */
+    DEFINED_ON_ENTRY,       /* what the caller left in register `number` */
+    DEFINED_EITHER,         /* input A if input P is `number`, else input B */
+    DEFINED_BY_INSTRUCTION, /* at offset `number`; `part` is which word of its result, or PART_PREDICATE */
+} Origin;
 
-enum { PART_CARRY = 4 };
+enum { PART_PREDICATE = 4 };
 
 typedef struct {
     Origin origin;
-    uint32_t number; /* the constant, the offset in constant bank 0, or the instruction's offset */
-    uint32_t part;   /* which word of the instruction's result, or PART_CARRY */
+    uint32_t number, part;
     uint32_t inputs[INPUTS];
 } Definition;
 
@@ -43,10 +57,12 @@ void definitions_of_access(const Holdings *holdings, MemoryOp op, uint32_t input
 enum {
     OP_MOV = 0x002,
     OP_SEL = 0x007,
+    OP_ISETP = 0x00c,
     OP_IADD3 = 0x010,
     OP_LEA = 0x011,
     OP_LOP3 = 0x012,
     OP_SHF = 0x019,
+    OP_PLOP3 = 0x01c,
     OP_IMAD = 0x024,
     OP_IMAD_WIDE = 0x025,
     OP_VIADD = 0x036,

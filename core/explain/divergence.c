@@ -16,6 +16,7 @@ typedef struct {
     bool unwinds;
     Table by_key, by_pc, loops; /* a party's number, or a LoopKind, plus one */
     Positions positions;
+    Waits waits;
 } Sorter;
 
 uint32_t users_frame(Stack *stack, Frame *frame)
@@ -39,19 +40,20 @@ const char *spot_text(Spot spot, Arena *arena)
                           : arena_format(arena, "%s+0x%x", name_shortened(spot.function), spot.offset);
 }
 
-static void open_stack_in(Stack *stack, Target *target, Thread thread, LaneState state)
+/* As if the lane stood in the instruction that it waits in. Its real caller then merely comes twice. */
+static void open_stack_in(Stack *stack, Target *target, Thread thread, LaneWait wait)
 {
     Warp moved = *thread.warp;
-    moved.pc[thread.lane] = lane_state_pc(thread, state);
+    moved.pc[thread.lane] = wait.pc;
     stack_open(stack, target, (Thread){&moved, thread.lane});
     stack->thread = thread; /* a target knows only the snapshot's own warps */
 }
 
-Spot lane_spot(Target *target, Thread thread, LaneState state)
+Spot lane_spot(Target *target, Thread thread, LaneWait wait)
 {
     Stack stack;
     Frame frame;
-    open_stack_in(&stack, target, thread, state);
+    open_stack_in(&stack, target, thread, wait);
     users_frame(&stack, &frame);
     stack_close(&stack);
     return spot_of(&frame);
@@ -97,12 +99,12 @@ static void place_waiter(Sorter *sorter, Stack *stack, Party *party)
 }
 
 /* Returns whether its address alone decided that. */
-static bool place(Sorter *sorter, Thread thread, Party *party)
+static bool place(Sorter *sorter, Thread thread, LaneWait wait, Party *party)
 {
     Grouping grouping = sorter->divergence->grouping;
     Stack stack;
     Frame frame;
-    open_stack_in(&stack, sorter->target, thread, party->state);
+    open_stack_in(&stack, sorter->target, thread, wait);
     if (grouping == BY_WAIT)
         place_waiter(sorter, &stack, party);
     for (size_t number = 0;
@@ -116,18 +118,19 @@ static bool place(Sorter *sorter, Thread thread, Party *party)
     return by_address;
 }
 
-static uint32_t party_of(Sorter *sorter, Thread thread, LaneState state, bool awaited)
+static uint32_t party_of(Sorter *sorter, Thread thread, LaneWait wait, bool awaited)
 {
     Divergence *divergence = sorter->divergence;
-    uint64_t shortcut = mix(target_shown_pc(sorter->target, thread), 2 * state + awaited);
+    uint64_t shortcut =
+        mix(mix(mix(1, target_shown_pc(sorter->target, thread)), wait.pc), 2 * wait.state + awaited);
     uintptr_t known = (uintptr_t)table_get(&sorter->by_pc, shortcut);
     if (known)
         return (uint32_t)known - 1;
     Party party = {.first = thread_id(thread),
-                   .state = state,
+                   .state = wait.state,
                    .awaited = awaited,
                    .number = (uint32_t)divergence->parties.count};
-    bool by_address = place(sorter, thread, &party);
+    bool by_address = place(sorter, thread, wait, &party);
     known = (uintptr_t)table_get(&sorter->by_key, key_of(&party));
     uint32_t number = known ? (uint32_t)known - 1 : party.number;
     remember(&sorter->by_key, key_of(&party), number);
@@ -143,23 +146,25 @@ static uint32_t party_of(Sorter *sorter, Thread thread, LaneState state, bool aw
 static void sort_block(Sorter *sorter, Warps warps)
 {
     Divergence *divergence = sorter->divergence;
-    LaneState states[MOST_BLOCK_THREADS / WARP_LANES][WARP_LANES] = {0};
-    bool has_waiters = false;
+    BlockWaits waits;
+    bool by_wait = divergence->grouping == BY_WAIT, has_waiters = false;
+    if (by_wait)
+        waits_of_block(&sorter->waits, warps, &waits);
     EACH (warp, &warps) {
-        if (divergence->grouping == BY_WAIT)
-            warp_lane_states(sorter->target, warp, states[warp->number]);
-        EACH_LANE (lane, warp->valid)
-            has_waiters |= states[warp->number][lane] == LANE_AT_BARRIER;
+        EACH_LANE (lane, by_wait ? warp->valid : 0)
+            has_waiters |= waits.of[warp->number * WARP_LANES + lane].state == LANE_AT_BARRIER;
         divergence->split_warps += warp_is_split(warp);
     }
     Dim3 block = dim3_unflatten(warps.at->block, divergence->grid->blocks);
     EACH (warp, &warps) {
         EACH_LANE (lane, warp->valid) {
-            LaneState state = states[warp->number][lane];
-            /* Lanes that take turns are all under way. */
-            state = state == LANE_AWAITS_TURN || state == LANE_SLEEPS ? LANE_RUNS : state;
+            LaneWait wait =
+                by_wait ? waits.of[warp->number * WARP_LANES + lane] : (LaneWait){.pc = warp->pc[lane]};
+            if (wait.state == LANE_AWAITS_TURN ||
+                wait.state == LANE_SLEEPS) /* it is under way all the same */
+                wait.state = LANE_RUNS;
             uint32_t number =
-                party_of(sorter, (Thread){warp, lane}, state, has_waiters && state != LANE_AT_BARRIER);
+                party_of(sorter, (Thread){warp, lane}, wait, has_waiters && wait.state != LANE_AT_BARRIER);
             divergence->parties.at[number].threads++;
             list_push(
                 &sorter->positions,
@@ -189,6 +194,7 @@ bool divergence_study(Divergence *divergence, Target *target, const Grid *grid, 
                      .unwinds =
                          grouping == BY_STACK || (grouping == BY_WAIT && warps.count <= MOST_UNWOUND_WARPS)};
     *divergence = (Divergence){.grouping = grouping, .grid = grid, .warps = warps.count};
+    sorter.waits = (Waits){.target = target, .unwinds = sorter.unwinds};
     size_t done = 0;
     while (done < warps.count && !(grouping == BY_STACK && bell_rings(target->hooks.interrupt))) {
         Warps block = snapshot_block_warps(target->snapshot, thread_id((Thread){&warps.at[done], 0}));
@@ -204,6 +210,7 @@ bool divergence_study(Divergence *divergence, Target *target, const Grid *grid, 
     table_free(&sorter.by_pc);
     table_free(&sorter.loops);
     list_free(&sorter.positions);
+    waits_free(&sorter.waits);
     if (done < warps.count)
         divergence_free(divergence);
     return done == warps.count;

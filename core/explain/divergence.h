@@ -40,7 +40,7 @@ void divergence_free(Divergence *divergence);
 /* The innermost frame that is not in a header of the toolkit or in the driver, else the innermost. */
 uint32_t users_frame(Stack *stack, Frame *frame);
 Spot spot_of(const Frame *frame);
-/* Where a lane in this state runs or waits, in the user's code. */
-Spot lane_spot(Target *target, Thread thread, LaneState state);
+/* Where a lane runs or waits, in the user's code. */
+Spot lane_spot(Target *target, Thread thread, LaneWait wait);
 /* `tour.cu:28`, or `tour+0x1a0` */
 const char *spot_text(Spot spot, Arena *arena);

@@ -6,6 +6,7 @@
 
 enum {
     EXCEPTION_ILLEGAL_INSTRUCTION = 4,
+    EXCEPTION_OUT_OF_RANGE = 5,
     EXCEPTION_MISALIGNED = 6,
     EXCEPTION_WRONG_SPACE = 7,
     EXCEPTION_ASSERT = 12,
@@ -15,6 +16,7 @@ enum {
 typedef struct {
     const char *name;
     const char *meaning, *advice; /* sentences */
+    bool per_lane;                /* the hardware names the lanes */
     bool of_address;              /* a memory instruction raises it for a bad address */
 } ExceptionKind;
 

@@ -12,6 +12,9 @@ static void add_culprits(Fault *fault, Target *target, const Warp *warp, const S
                          const Regions *regions)
 {
     const uint64_t *neighbour = suspects->sound ? &suspects->addresses[__builtin_ctz(suspects->sound)] : NULL;
+    uint64_t meant = neighbour ? *neighbour : 0;
+    fault->meant_global |=
+        neighbour && target_resolve(target, warp_leader(warp), fault->op.space, &meant) == SPACE_GLOBAL;
     EACH_LANE (lane, suspects->lanes) {
         Thread thread = {warp, lane};
         Culprit *culprit = list_push(&fault->culprits, {.thread = thread_id(thread),
@@ -19,10 +22,10 @@ static void add_culprits(Fault *fault, Target *target, const Warp *warp, const S
                                                         .address = suspects->addresses[lane]});
         if (culprit->has_address && suspects->evidence != EVIDENCE_NONE &&
             fault->culprits.count <= MOST_PLACED)
-            culprit->surroundings = surroundings_of(
-                &(Stray){target, thread, fault->op, culprit->address,
-                         fault->exception == EXCEPTION_MISALIGNED ? NULL : neighbour, regions},
-                &fault->arena);
+            culprit->surroundings =
+                surroundings_of(&(Stray){target, thread, fault->op, culprit->address,
+                                         fault->exception == EXCEPTION_MISALIGNED, neighbour, regions},
+                                &fault->arena);
     }
 }
 
@@ -103,6 +106,58 @@ static void study_warps(Fault *fault, Target *target, const Warp *first)
     list_free(&studied);
 }
 
+/* From the pair of registers that begins with this one. */
+static const char *string_argument(Fault *fault, Target *target, Thread thread, unsigned number)
+{
+    enum { LONGEST = 1000 };
+    uint32_t low, high;
+    Buffer text = {0};
+    char next = 0;
+    if (!argument_of_call(target, thread, fault->code, number, &low) ||
+        !argument_of_call(target, thread, fault->code, number + 1, &high))
+        return NULL;
+    while (text.count < LONGEST &&
+           !target_read(target, thread, SPACE_GLOBAL, ((uint64_t)high << 32 | low) + text.count, &next, 1) &&
+           next)
+        buffer_add(&text, &next, 1);
+    return text.count ? buffer_finish(&text, &fault->arena) : NULL;
+}
+
+/* The lane stands after its call of the driver, which has cleared the arguments: the text, the file and the
+ * line. */
+static void study_assertion(Fault *fault, Target *target, Thread thread)
+{
+    enum { TEXT = 4, FILE_NAME = 6, LINE = 8 };
+    Stack stack;
+    Frame frame;
+    uint32_t line;
+    stack_open(&stack, target, thread);
+    for (size_t number = 0; stack_frame(&stack, number, &frame);) {
+        number++;
+        if (frame.code.function && !starts_with(frame.code.function->symbol, "__assert") &&
+            !starts_with(frame.code.function->symbol, "__syscall"))
+            break;
+    }
+    stack_close(&stack);
+    fault->code = target_code(target, frame.activation ? code_address(frame.code)
+                                                       : thread_pc(thread) - INSTRUCTION_BYTES);
+    if (!fault->code.function)
+        return;
+    if (!frame.activation)
+        fault->spot = spot_of_code(fault->code);
+    fault->assertion = string_argument(fault, target, thread, TEXT);
+    const char *file = fault->spot.line.file ? NULL : string_argument(fault, target, thread, FILE_NAME);
+    if (file && argument_of_call(target, thread, fault->code, LINE, &line))
+        fault->spot.line = (Line){intern(file), line};
+}
+
+/* The address has strayed into the range through which a warp sees shared or local memory. */
+static bool is_wild(const Fault *fault)
+{
+    bool of_window = fault->exception == EXCEPTION_OUT_OF_RANGE || fault->exception == EXCEPTION_WRONG_SPACE;
+    return fault->exception == EXCEPTION_ILLEGAL_INSTRUCTION || (of_window && fault->meant_global);
+}
+
 static const char *describe_access(Fault *fault)
 {
     static const char *const kinds[] = {
@@ -117,12 +172,12 @@ static void put_in_words(Fault *fault)
     const ExceptionKind *kind = exception_kind(fault->exception);
     bool addresses = kind->of_address && fault->op.kind;
     fault->what = kind->meaning;
-    if (addresses && fault->exception == EXCEPTION_ILLEGAL_INSTRUCTION) {
-        kind = exception_kind(EXCEPTION_ILLEGAL_ADDRESS);
+    if (addresses && is_wild(fault)) {
         fault->what = arena_format(&fault->arena,
-                                   "%s went to a wild address. The hardware calls that an illegal "
-                                   "instruction, but the instruction is sound.",
-                                   describe_access(fault));
+                                   "%s went to a wild address. The hardware's word for it, \"%s\", only "
+                                   "tells where that happened to land.",
+                                   describe_access(fault), kind->name);
+        kind = exception_kind(EXCEPTION_ILLEGAL_ADDRESS);
     } else if (addresses) {
         fault->what = arena_format(&fault->arena, "%s failed. %s", describe_access(fault), kind->meaning);
     } else if (fault->assertion) {
@@ -146,6 +201,8 @@ Fault *fault_study(Target *target)
         Thread thread = snapshot_thread(snapshot, fault->culprits.at[0].thread);
         if (!fault->code.function || target_shown_pc(target, thread) == first->error_pc)
             fault->spot = spot_of_thread(target, thread, &fault->frame);
+        if (fault->exception == EXCEPTION_ASSERT)
+            study_assertion(fault, target, thread);
     } else {
         fault->evidence = EVIDENCE_NONE;
         fault->doubt = "The warp had exited when the fault was noticed, so its threads are gone.";

@@ -1,6 +1,8 @@
 #include "core/explain/retrace.h"
 
-#include "core/explain/definitions.h"
+#include "core/eval/stack.h"
+#include "core/explain/integer_ops.h"
+#include "core/explain/relocated.h"
 
 typedef struct {
     uint32_t lane; /* counts the lanes asked about: the rest is of that one */
@@ -15,6 +17,10 @@ struct Trace {
     uint32_t lanes;
     Target *target;
     Thread thread;
+    bool in_function;    /* the lane has not left it, so its caller is known */
+    uint32_t activation; /* 0, or which caller this is of */
+    Trace *caller;
+    uint32_t caller_lane;
 };
 
 Trace *trace_open(Code access, Code now, bool executed)
@@ -27,22 +33,41 @@ Trace *trace_open(Code access, Code now, bool executed)
                                                        : UINT32_MAX);
     if (!trace->definitions.reached) /* then all that can be done is to hope that they have not changed */
         trace->definitions.after = trace->definitions.before;
+    trace->definitions.straight &= !tried_in_place; /* or it has come round a loop */
+    trace->in_function = now.function == access.function;
     trace->memos = allocate(trace->definitions.all.count, sizeof *trace->memos);
     return trace;
-}
-
-bool trace_is_straight(const Trace *trace)
-{
-    return trace->definitions.straight;
 }
 
 void trace_close(Trace *trace)
 {
     if (!trace)
         return;
+    trace_close(trace->caller);
     list_free(&trace->definitions.all);
     free(trace->memos);
     free(trace);
+}
+
+static void begin_lane(Trace *trace, Target *target, Thread thread)
+{
+    trace->target = target;
+    trace->thread = thread;
+    trace->lanes++;
+}
+
+/* A loop's counter may have been counted on since, which is undone. */
+static void learn(Trace *trace, uint32_t index, uint32_t value, bool held)
+{
+    const Definition *definition = &trace->definitions.all.at[index];
+    Memo *memo = &trace->memos[index];
+    Code code = {trace->access.function, definition->number};
+    if (definition->origin == DEFINED_CONSTANT || (memo->lane == trace->lanes && (memo->held || !held)))
+        return;
+    *memo = (Memo){trace->lanes, value, true, held};
+    if (held && definition->origin == DEFINED_BY_INSTRUCTION && !definition->part &&
+        integer_op_adds_constant(code))
+        learn(trace, definition->inputs[INPUT_A], value - (uint32_t)sass_bits(code, 32, 32), false);
 }
 
 static void take_registers(Trace *trace, Bank bank, unsigned first_slot, unsigned most)
@@ -50,19 +75,50 @@ static void take_registers(Trace *trace, Bank bank, unsigned first_slot, unsigne
     Registers registers;
     if (trace->target->ops->read_registers(trace->target, trace->thread, bank, &registers))
         return;
-    for (unsigned number = 0; number < MIN(registers.count, most); number++) {
-        uint32_t index = trace->definitions.after.of[first_slot + number];
-        if (trace->definitions.all.at[index].origin != DEFINED_CONSTANT &&
-            trace->memos[index].lane != trace->lanes)
-            trace->memos[index] = (Memo){trace->lanes, registers.at[number], true, true};
-    }
+    for (unsigned number = 0; number < MIN(registers.count, most); number++)
+        learn(trace, trace->definitions.after.of[first_slot + number], registers.at[number], true);
 }
 
 static bool value_of(Trace *trace, uint32_t index, unsigned depth, uint32_t *value);
 
-static uint32_t bit(Code code, unsigned number)
+/* The caller's registers are those that its callees have kept for it. */
+static void enter_caller(Trace *trace)
 {
-    return (uint32_t)sass_bits(code, number, 1);
+    Stack stack;
+    Frame frame = {0};
+    uint32_t word;
+    stack_open(&stack, trace->target, trace->thread);
+    for (size_t number = 0; frame.activation <= trace->activation && stack_frame(&stack, number, &frame);)
+        number++;
+    bool found = frame.activation > trace->activation && frame.code.function &&
+                 frame.code.offset < frame.code.function->size;
+    if (trace->caller && (!found || code_address(trace->caller->access) != code_address(frame.code))) {
+        trace_close(trace->caller);
+        trace->caller = NULL;
+    }
+    if (found && !trace->caller)
+        trace->caller = trace_open(frame.code, frame.code, false);
+    if (found) {
+        trace->caller->activation = frame.activation;
+        begin_lane(trace->caller, trace->target, trace->thread);
+    }
+    for (unsigned number = 0; found && number < REGISTER_ZERO; number++)
+        if (!stack_read_place(&stack, &frame, place_of(PLACE_REGISTER, number), &word))
+            learn(trace->caller, trace->caller->definitions.before.of[number], word, true);
+    stack_close(&stack);
+    trace->caller_lane = trace->lanes;
+}
+
+/* With -G, an atomic's address is an argument that has come through two calls. */
+static bool value_on_entry(Trace *trace, unsigned number, unsigned depth, uint32_t *value)
+{
+    enum { MOST_CALLERS = 4 };
+    if (!trace->in_function || trace->activation >= MOST_CALLERS)
+        return false;
+    if (trace->caller_lane != trace->lanes)
+        enter_caller(trace);
+    return trace->caller &&
+           value_of(trace->caller, trace->caller->definitions.before.of[number], depth + 1, value);
 }
 
 static uint64_t address_from(MemoryOp op, const uint32_t in[INPUTS])
@@ -85,122 +141,63 @@ static bool special_register(const Trace *trace, unsigned number, uint64_t *resu
     return axis < 3;
 }
 
-static uint32_t logic(unsigned table, const uint32_t in[INPUTS])
-{
-    uint32_t result = 0;
-    for (unsigned row = 0; row < 8; row++)
-        if (table >> row & 1)
-            result |= (row & 4 ? in[INPUT_A] : ~in[INPUT_A]) & (row & 2 ? in[INPUT_B] : ~in[INPUT_B]) &
-                      (row & 1 ? in[INPUT_C] : ~in[INPUT_C]);
-    return result;
-}
-
-static uint32_t funnel_shift(Code code, const uint32_t in[INPUTS])
-{
-    unsigned bits = bit(code, 74) ? 32 : 64, by = bit(code, 75) ? in[INPUT_B] % bits : MIN(in[INPUT_B], bits);
-    unsigned __int128 pair = (uint64_t)in[INPUT_C] << 32 | in[INPUT_A];
-    if (!bit(code, 73) && in[INPUT_C] >> 31)
-        pair |= (unsigned __int128)UINT64_MAX << 64;
-    return (uint32_t)((bit(code, 76) ? pair >> by : pair << by) >> (bit(code, 80) ? 32 : 0));
-}
-
-/* In a sum that takes a carry in, a negated operand is only inverted. */
-static uint64_t addend(Code code, uint32_t value, bool negated)
-{
-    return negated ? (uint64_t)~value + !bit(code, 74) : value;
-}
-
-static bool second_is_negated(Code code)
-{
-    enum { FORM_IMMEDIATE = 4 };
-    return sass_bits(code, 9, 3) != FORM_IMMEDIATE && bit(code, 63);
-}
-
-static uint64_t shifted_sum(Code code, const uint32_t in[INPUTS])
-{
-    uint32_t high = bit(code, 73) ? -(in[INPUT_A] >> 31) : in[INPUT_C];
-    uint64_t shifted = ((uint64_t)high << 32 | in[INPUT_A]) << sass_bits(code, 75, 5);
-    return addend(code, (uint32_t)(bit(code, 80) ? shifted >> 32 : shifted), bit(code, 72)) +
-           addend(code, in[INPUT_B], second_is_negated(code));
-}
-
-/* Which inputs an operation needs, as a mask; 0 for one that we cannot work out. */
-static unsigned needs(Code code)
-{
-    enum {
-        A = 1 << INPUT_A,
-        B = 1 << INPUT_B,
-        C = 1 << INPUT_C,
-        HIGH = 1 << INPUT_C_HIGH,
-        P = 1 << INPUT_P,
-        Q = 1 << INPUT_Q
-    };
-    unsigned carry = bit(code, 74) ? P : 0;
-    switch (general_operation(code)) {
-    case OP_SEL: return code.function->image->architecture < 100 ? A | B | P : 0;
-    case OP_IADD3: return sass_bits(code, 84, 3) == GUARD_ALWAYS ? A | B | C | (carry ? P | Q : 0) : 0;
-    case OP_LEA: return A | B | (bit(code, 80) && !bit(code, 73) ? C : 0) | carry;
-    case OP_LOP3:
-    case OP_SHF: return A | B | C;
-    case OP_IMAD: return A | B | C | carry;
-    case OP_IMAD_WIDE: return carry || bit(code, 75) ? 0 : A | B | C | HIGH;
-    case OP_VIADD: return A | B;
-    case OP_LDC: return sass_bits(code, 54, 5) || sass_bits(code, 73, 3) < 4 ? 0 : A;
-    default: return 0;
-    }
-}
-
-static uint64_t compute(Code code, const uint32_t in[INPUTS])
-{
-    uint32_t a = in[INPUT_A], b = in[INPUT_B], c = in[INPUT_C];
-    bool p = (in[INPUT_P] != 0) != bit(code, 90), q = (in[INPUT_Q] != 0) != bit(code, 80),
-         carries = bit(code, 74);
-    switch (general_operation(code)) {
-    case OP_SEL: return p ? a : b;
-    case OP_IADD3:
-        return addend(code, a, bit(code, 72)) + addend(code, b, second_is_negated(code)) +
-               addend(code, c, bit(code, 75)) + (carries ? (unsigned)p + q : 0);
-    case OP_LEA: return shifted_sum(code, in) + (carries && p);
-    case OP_LOP3: return logic((unsigned)sass_bits(code, 72, 8), in);
-    case OP_SHF: return funnel_shift(code, in);
-    case OP_IMAD: return (uint64_t)a * b + addend(code, c, bit(code, 75)) + (carries && p);
-    case OP_IMAD_WIDE:
-        return (bit(code, 73) ? (uint64_t)((int64_t)(int32_t)a * (int32_t)b) : (uint64_t)a * b) +
-               ((uint64_t)in[INPUT_C_HIGH] << 32 | c);
-    default: return a + addend(code, b, second_is_negated(code));
-    }
-}
-
 static bool read_word(const Trace *trace, Space space, uint64_t address, uint32_t *value)
 {
     return !target_read(trace->target, trace->thread, space, address, value, sizeof *value);
 }
 
+static bool read_bank(const Trace *trace, unsigned bank, uint32_t offset, uint32_t *value)
+{
+    return bank ? relocated_constant(trace->access.function->image, bank, offset, value)
+                : read_word(trace, SPACE_PARAMETER, offset, value);
+}
+
 /* A load is done again, in the hope that nobody has written there since. */
 static bool result_of(Trace *trace, const Definition *definition, unsigned depth, uint32_t *value)
 {
+    enum { WHOLE_WORDS = 4 };
     Code code = {trace->access.function, definition->number};
     MemoryOp op = memory_op_decode(code);
     unsigned operation = general_operation(code), further = 4 * definition->part;
-    unsigned needed = op.kind == MEMORY_LOAD && op.size >= 4 ? (1u << INPUT_P) - 1 : needs(code);
+    unsigned needed = op.kind == MEMORY_LOAD && op.size >= 4 ? (1u << INPUT_P) - 1
+                      : operation == OP_LDC                  ? 1u << INPUT_A
+                                                             : integer_op_needs(code);
     uint32_t in[INPUTS] = {0};
     uint64_t result = 0;
-    bool known = needed;
+    bool known = needed || operation == OP_ULDC;
     for (unsigned i = 0; known && i < INPUTS; i++)
         known = !(needed >> i & 1) || value_of(trace, definition->inputs[i], depth + 1, &in[i]);
-    if (operation == OP_ULDC)
-        return !sass_bits(code, 54, 5) && sass_bits(code, 73, 3) >= 4 &&
-               read_word(trace, SPACE_PARAMETER, sass_bits(code, 38, 16) + further, value);
     if (known && op.kind)
         return read_word(trace, op.space, address_from(op, in) + further, value);
-    if (known && operation == OP_LDC)
-        return read_word(trace, SPACE_PARAMETER, in[INPUT_A] + sass_bits(code, 38, 16) + further, value);
+    if (known && (operation == OP_LDC || operation == OP_ULDC))
+        return sass_bits(code, 73, 3) >= WHOLE_WORDS &&
+               read_bank(trace, (unsigned)sass_bits(code, 54, 5),
+                         in[INPUT_A] + (uint32_t)sass_bits(code, 38, 16) + further, value);
     if (operation == OP_S2R || operation == OP_S2UR)
         known = special_register(trace, (unsigned)sass_bits(code, 72, 8), &result);
     else if (known)
-        result = compute(code, in);
+        result = integer_op_compute(code, in);
     *value = (uint32_t)(definition->part ? result >> 32 : result);
     return known;
+}
+
+static bool work_out(Trace *trace, const Definition *definition, unsigned depth, uint32_t *value)
+{
+    *value = definition->number;
+    switch (definition->origin) {
+    case DEFINED_CONSTANT: return true;
+    case DEFINED_IMMEDIATE:
+        *value = relocated_immediate((Code){trace->access.function, definition->number});
+        return true;
+    case DEFINED_IN_BANK: return read_bank(trace, definition->part, definition->number, value);
+    case DEFINED_ON_ENTRY: return value_on_entry(trace, definition->number, depth, value);
+    case DEFINED_EITHER:
+        return value_of(trace, definition->inputs[INPUT_P], depth + 1, value) &&
+               value_of(trace, definition->inputs[(*value != 0) == definition->number ? INPUT_A : INPUT_B],
+                        depth + 1, value);
+    case DEFINED_BY_INSTRUCTION: return result_of(trace, definition, depth, value);
+    default: return false;
+    }
 }
 
 static bool value_of(Trace *trace, uint32_t index, unsigned depth, uint32_t *value)
@@ -209,16 +206,34 @@ static bool value_of(Trace *trace, uint32_t index, unsigned depth, uint32_t *val
     const Definition *definition = &trace->definitions.all.at[index];
     Memo *memo = &trace->memos[index];
     if (memo->lane != trace->lanes) {
-        *memo = (Memo){trace->lanes, definition->number, false, definition->origin == DEFINED_CONSTANT};
-        if (definition->origin == DEFINED_PARAMETER)
-            memo->known = read_word(trace, SPACE_PARAMETER, definition->number, &memo->value);
-        else if (definition->origin == DEFINED_BY_INSTRUCTION)
-            memo->known = depth < DEEPEST && result_of(trace, definition, depth, &memo->value);
-        else
-            memo->known = memo->held;
+        *memo = (Memo){.lane = trace->lanes, .held = definition->origin == DEFINED_CONSTANT};
+        memo->known = depth < DEEPEST && work_out(trace, definition, depth, &memo->value);
     }
     *value = memo->known ? memo->value : 0;
     return memo->known;
+}
+
+bool argument_of_call(Target *target, Thread thread, Code call, unsigned number, uint32_t *value)
+{
+    Trace *trace = trace_open(call, call, false);
+    trace->in_function = false;
+    begin_lane(trace, target, thread);
+    bool known = value_of(trace, trace->definitions.before.of[number], 0, value);
+    trace_close(trace);
+    return known;
+}
+
+/* Lanes that have joined since may never have come by. */
+static bool went_elsewhere(Trace *trace)
+{
+    const Holdings *before = &trace->definitions.before;
+    uint32_t value;
+    for (unsigned i = 0;
+         trace->definitions.reached && !trace->definitions.straight && i < before->branch_count; i++)
+        if (value_of(trace, before->branches[i].predicate, 0, &value) &&
+            (value != 0) != before->branches[i].value)
+            return true;
+    return false;
 }
 
 LaneAddress trace_address(Trace *trace, Target *target, Thread thread)
@@ -227,9 +242,7 @@ LaneAddress trace_address(Trace *trace, Target *target, Thread thread)
     uint32_t inputs[INPUTS], in[INPUTS];
     bool known[INPUTS];
     LaneAddress lane = {.intact = trace->definitions.straight};
-    trace->target = target;
-    trace->thread = thread;
-    trace->lanes++;
+    begin_lane(trace, target, thread);
     take_registers(trace, BANK_GENERAL, 0, REGISTER_ZERO);
     take_registers(trace, BANK_UNIFORM, SLOT_UNIFORM, uniform_zero(trace->access));
     take_registers(trace, BANK_PREDICATE, SLOT_PREDICATE, GUARD_ALWAYS);
@@ -240,6 +253,7 @@ LaneAddress trace_address(Trace *trace, Target *target, Thread thread)
     }
     for (unsigned i = 0; i < COUNT(op.guards); i++)
         lane.skipped |= known[INPUT_P + i] && (in[INPUT_P + i] != 0) == (op.guards[i] >= GUARD_NOT);
+    lane.skipped |= went_elsewhere(trace);
     lane.has_low = known[INPUT_BASE] && known[INPUT_UNIFORM];
     lane.has_high = known[INPUT_BASE_HIGH] && known[INPUT_UNIFORM_HIGH] && (lane.has_low || op.wide);
     if (!lane.has_low) /* which would otherwise borrow from the high half */

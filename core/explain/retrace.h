@@ -9,7 +9,7 @@
 typedef struct {
     uint64_t address;
     bool has_low, has_high;
-    bool skipped; /* its guard was false */
+    bool skipped; /* its guard was false, or it went the other way at a branch */
     bool intact;  /* all of this was read from registers that the lane cannot have changed since */
 } LaneAddress;
 
@@ -17,7 +17,8 @@ typedef struct Trace Trace;
 
 /* For lanes that stand at `now`. If that is `access` itself, `executed` says whether it has been tried. */
 Trace *trace_open(Code access, Code now, bool executed);
-/* Whether lanes at `now` can only have come straight from the access. */
-bool trace_is_straight(const Trace *trace);
+
 LaneAddress trace_address(Trace *trace, Target *target, Thread thread);
+/* What a call was given in a register, as far as the code alone tells. */
+bool argument_of_call(Target *target, Thread thread, Code call, unsigned number, uint32_t *value);
 void trace_close(Trace *trace);

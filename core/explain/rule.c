@@ -119,10 +119,17 @@ static int cheapest_first(const void *left, const void *right)
     return a->cost != b->cost ? ORDER(a->cost, b->cost) : ORDER(a->modulus, b->modulus);
 }
 
-/* Those that the whole set passes, and some other does not. */
-static Tests find_tests(const Grid *grid, const Positions *positions, uint32_t set)
+static void add_test(Tests *tests, Test test)
 {
-    Tests tests = {0};
+    test.cost = test.term + (test.term >= GLOBAL_X ? 30u : 0) + (test.modulus ? 10u : 0) +
+                (is_two_sided(&test) ? 20u : 0);
+    list_push(tests, test);
+}
+
+/* Those that the whole set passes, and some other does not. */
+static void find_tests(Tests *tests, const Grid *grid, const Positions *positions, uint32_t set,
+                       bool only_gaps)
+{
     for (Term term = 0; term < TERMS; term++) {
         uint64_t most = UINT64_MAX;
         for (size_t i = 0; varies(grid, term) && i < COUNT(moduli) && moduli[i] <= most; i++) {
@@ -131,15 +138,40 @@ static Tests find_tests(const Grid *grid, const Positions *positions, uint32_t s
             measure(grid, positions, set, &test, spans);
             test.whole = (Bounds){MIN(spans[0].low, spans[1].low), MAX(spans[0].high, spans[1].high)};
             most = i ? most : test.whole.high;
-            test.outside = spans[1].low == test.whole.low && spans[1].high == test.whole.high;
-            test.span = spans[!test.outside];
-            test.cost = term + (term >= GLOBAL_X ? 30u : 0) + (i ? 10u : 0) + (is_two_sided(&test) ? 20u : 0);
-            if (!test.outside || none_breaks(grid, positions, set, true, &test, &test))
-                list_push(&tests, test);
+            bool spans_all = spans[1].low == test.whole.low && spans[1].high == test.whole.high;
+            Test gap = {term, moduli[i], spans[0], test.whole, true, 0};
+            if ((spans_all ||
+                 (moduli[i] > 2 && spans[0].low == spans[0].high && spans[1].low < spans[1].high)) &&
+                spans[0].low <= spans[0].high && none_breaks(grid, positions, set, true, &gap, &gap)) {
+                add_test(tests, gap);
+            } else if (!spans_all && !only_gaps) {
+                test.span = spans[1];
+                add_test(tests, test);
+                if (is_two_sided(&test)) { /* beside another test, one bound may do */
+                    add_test(tests,
+                             (Test){term, moduli[i], {test.whole.low, test.span.high}, test.whole, false, 0});
+                    add_test(tests,
+                             (Test){term, moduli[i], {test.span.low, test.whole.high}, test.whole, false, 0});
+                }
+            }
         }
     }
-    list_sort(&tests, cheapest_first);
-    return tests;
+}
+
+/* A gap may show only within the set's own bounds, as in `threadIdx.x < 32 && threadIdx.x != 5`. */
+static void find_inner_gaps(Tests *tests, const Grid *grid, const Positions *positions, uint32_t set)
+{
+    Positions inner = {0};
+    EACH (at, positions) {
+        bool within = true;
+        EACH (test, tests)
+            within = within && (test->modulus || test->outside || holds(grid, test, at));
+        if (within)
+            list_push(&inner, *at);
+    }
+    if (inner.count < positions->count)
+        find_tests(tests, grid, &inner, set, true);
+    list_free(&inner);
 }
 
 static void spell(Buffer *out, const Test *test, bool alone)
@@ -182,8 +214,11 @@ ThreadRule rule_for(const Grid *grid, const Positions *positions, uint32_t set, 
     EACH (at, positions)
         members += at->set == set;
     if (members == positions->count || !members)
-        return members ? (ThreadRule){"true", "all"} : (ThreadRule){0};
-    Tests tests = find_tests(grid, positions, set);
+        return members ? (ThreadRule){"true", "all threads"} : (ThreadRule){0};
+    Tests tests = {0};
+    find_tests(&tests, grid, positions, set, false);
+    find_inner_gaps(&tests, grid, positions, set);
+    list_sort(&tests, cheapest_first);
     const Test *first = NULL, *second = NULL;
     unsigned least = UINT32_MAX;
     EACH (a, &tests) {

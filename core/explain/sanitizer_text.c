@@ -150,7 +150,7 @@ static void begin_record(Scanner *scanner, const char *text)
     if (race)
         read_racer(&scanner->defect, race + strlen("Race reported between "));
     scanner->defect.has_block = read_dim3(text, "in block (", &scanner->defect.block);
-    while (scanner->title.count && strchr(" :", scanner->title.at[scanner->title.count - 1]))
+    while (scanner->title.count && strchr(" :.", scanner->title.at[scanner->title.count - 1]))
         buffer_cut(&scanner->title, scanner->title.count - 1);
 }
 

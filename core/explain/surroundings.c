@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/eval/access.h"
 #include "core/eval/lookup.h"
+#include "core/symbols/sources.h"
 
 enum { NULL_PAGE = 1 << 16, NEAR = 1 << 20, MOST_FRAMES = 8 };
 
@@ -61,6 +62,8 @@ static Landmarks find_landmarks(const Stray *stray)
     Context context = {.stack = &stack};
     stack_open(&stack, stray->target, stray->thread);
     for (size_t number = 0; number < MOST_FRAMES && stack_frame(&stack, number, &context.frame); number++) {
+        if (context.frame.line.file && path_is_toolkit(context.frame.line.file))
+            continue;
         Variables variables = lookup_variables(&context.frame);
         EACH (variable, &variables)
             if (type_plain((*variable)->type)->kind == TYPE_ARRAY || !lookup_is_unset(&context, *variable))
@@ -226,6 +229,13 @@ Surroundings surroundings_of(const Stray *stray, Arena *arena)
             buffer_print(&text, " plus %" PRIu64 " bytes", stray->address);
         if (null)
             buffer_print(&text, "; %s is null", found.name = intern(null->name));
+    } else if (stray->misaligned) {
+        const Landmark *mark = landmark_below(&landmarks, stray->address, UINT32_MAX, true);
+        uint64_t excess = stray->address % stray->op.size;
+        if (mark)
+            name_element(&found, &text, stray, mark);
+        buffer_print(&text, "%s%" PRIu64 " byte%s past a multiple of %u", mark ? ", " : "", excess,
+                     plural(excess), stray->op.size);
     } else {
         place_stray(&found, &text, stray, &landmarks);
     }

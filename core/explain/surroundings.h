@@ -17,6 +17,7 @@ typedef struct {
     Thread thread;
     MemoryOp op;
     uint64_t address;
+    bool misaligned;
     const uint64_t *neighbour; /* another lane's good address at the same instruction, or NULL */
     const Regions *regions;
 } Stray;

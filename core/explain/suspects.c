@@ -235,13 +235,17 @@ Suspects suspects_before(Target *target, const Warp *warp, uint32_t exception)
 Suspects suspects_in(Target *target, const Warp *warp)
 {
     Suspects suspects = {.lanes = warp->faulted, .evidence = EVIDENCE_HARDWARE};
-    if (warp->exception == EXCEPTION_ASSERT)
+    if (exception_kind(warp->exception)->per_lane)
         return suspects;
     Code access = target_code(target, warp->error_pc);
     suspects.lanes = warp->faulted & warp->active ? warp->faulted & warp->active : warp->faulted;
     suspects.evidence = EVIDENCE_NONE;
     if (exception_kind(warp->exception)->of_address && memory_op_decode(access).kind)
         judge_addresses(target, warp, access, &suspects);
+    bool alone =
+        !(suspects.lanes & (suspects.lanes - 1)) && warp_pc(warp) == warp->error_pc + INSTRUCTION_BYTES;
+    if (alone && lanes_at(warp, warp_pc(warp)) == suspects.lanes)
+        suspects.evidence = EVIDENCE_HARDWARE;
     if (suspects.evidence == EVIDENCE_NONE)
         compare_variables(target, warp, &suspects);
     return suspects;

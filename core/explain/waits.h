@@ -16,10 +16,28 @@ typedef enum {
 /* For programs: `running`, `barrier`. */
 extern const char *const lane_state_names[LANE_STATES];
 
-/* For each live lane. Asks the target only about a split warp, and goes by the code where it cannot tell. */
-void warp_lane_states(Target *target, const Warp *warp, LaneState states[WARP_LANES]);
-/* The instruction that it waits in: a lane in a barrier shows the address after it. */
-uint64_t lane_state_pc(Thread thread, LaneState state);
+typedef struct {
+    LaneState state;
+    uint64_t pc; /* the instruction that it waits in, which for a barrier is not the lane's own */
+
+} LaneWait;
+
+typedef struct {
+    LaneWait of[MOST_BLOCK_THREADS];
+} BlockWaits;
+
+/* What has been learnt of the code, for the next block. A zeroed one with a target is ready. */
+typedef struct {
+    Target *target;
+    bool unwinds; /* may ask for a warp's callers */
+    Table shadows, ahead;
+    Arena arena;
+} Waits;
+
+/* For each live thread of the block. Asks the target only about split warps, and goes by the code where it
+ * cannot tell. */
+void waits_of_block(Waits *waits, Warps block, BlockWaits *found);
+void waits_free(Waits *waits);
 
 typedef enum { LOOP_NONE, LOOP_PLAIN, LOOP_POLLS } LoopKind;
 

@@ -3,6 +3,7 @@
 #include <cudacoredump.h>
 
 #include "core/target/dump_file.h"
+#include "core/target/trap.h"
 
 /* The rows that a warp's state hangs under. */
 typedef struct {
@@ -276,5 +277,7 @@ Target *dump_open(Reader file, const char *path, Error *error)
         add_device(dump, snapshot, at, &device);
     snapshot_seal(snapshot);
     target_show(&dump->target, snapshot);
+    EACH (warp, &snapshot->warps)
+        warp_note_trap(&dump->target, warp);
     return &dump->target;
 }

@@ -3,6 +3,7 @@ core_sources += files(
   'launch.c',
   'snapshot.c',
   'target.c',
+  'trap.c',
   'history/history.c',
   'history/reads.c',
   'history/recording_open.c',

@@ -167,7 +167,7 @@ __global__ void shared_small(int *out)
 __global__ void local_store(int *out, int far)
 {
     int i = ID;
-    int counts[8] = {};
+    volatile int counts[8] = {};
     int bin = i == 37 ? far : i % 8;
     counts[bin] = i; // @local_store
     out[i] = counts[out[i] & 7];
@@ -176,7 +176,7 @@ __global__ void local_store(int *out, int far)
 __global__ void local_load(int *out, int far)
 {
     int i = ID;
-    int squares[8];
+    volatile int squares[8];
     for (int k = 0; k < 8; k++) squares[k] = k * i;
     int pick = i == 90 ? -far : i % 8;
     out[i] = squares[pick]; // @local_load
@@ -327,7 +327,7 @@ __device__ int twice(int value)
 __global__ void bad_call(int *out, long skew)
 {
     int i = ID;
-    int (*function)(int) = (int (*)(int))((char *)twice + (i == 7 ? skew : 0));
+    int (*volatile function)(int) = (int (*)(int))((char *)twice + (i == 7 ? skew : 0));
     out[i] = function(i); // @bad_call
 }
 
@@ -370,6 +370,10 @@ int main(int argc, char **argv)
         nodes[i] = {i == 30 ? nullptr : list + (i + 1) % 128, i};
     }
     cudaMemcpy(list, nodes, sizeof nodes, cudaMemcpyHostToDevice);
+    // Loading a kernel takes memory too, so these three run once before their page is made.
+    RUN(end_load, in, out, 127);
+    RUN(end_store, out, 125);
+    RUN(after_free, out, in);
     if (!strncmp(name, "end_", 4) || !strcmp(name, "after_free"))
         cudaMalloc(&page, whole * sizeof(int)); // @page
     if (!strcmp(name, "after_free"))
