@@ -66,7 +66,8 @@ def dump(name):
 def program(name, flags="-g -G"):
     """Builds NAME.cu for this machine's GPU."""
     path = Path(tempfile.mkdtemp(dir=SCRATCH)) / name
-    subprocess.run(["nvcc", "-w", "-arch=native", *flags.split(), source(name), "-o", path], check=True)
+    native = [] if "-arch" in flags else ["-arch=native"]
+    subprocess.run(["nvcc", "-w", *native, *flags.split(), source(name), "-o", path], check=True)
     return str(path)
 
 
@@ -121,6 +122,7 @@ class Screen:
             "TERM": "xterm-256color",
             "LC_ALL": "C.UTF-8",
             "NO_COLOR": "",
+            "XDG_STATE_HOME": tempfile.mkdtemp(dir=SCRATCH),
             **(env or {}),
         }
         command = command or [WARPSIGHT, *FIND_SOURCES, *map(str, arguments)]

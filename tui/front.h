@@ -7,3 +7,6 @@
 /* Each returns an exit status. The session needs its listener first, and closing afterwards. */
 int front_open(Session *session, const Options *options);
 int front_run(const Options *options);
+int front_main(int count, char **arguments);
+/* `warpsight attach PID`. */
+int attach_main(int count, char **arguments);

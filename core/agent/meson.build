@@ -1,1 +1,6 @@
-agent_sources = files('../engine/agent.c')
+agent_sources = files(
+  'agent.c',
+  'allocations.c',
+  'hooks.c',
+  'reports.c',
+)

@@ -1,10 +1,13 @@
 #include "core/commands/answer.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
 #include "core/base/text.h"
 #include "core/commands/diagnosis_commands.h"
 #include "core/commands/display_commands.h"
+#include "core/commands/host_commands.h"
+#include "core/commands/source_commands.h"
 #include "core/eval/format.h"
 #include "core/explain/exceptions.h"
 #include "core/symbols/names.h"
@@ -88,7 +91,7 @@ static void describe_extent(Buffer *out, Dim3 size)
 void describe_launch(Buffer *out, Target *target, const Grid *grid)
 {
     const Function *kernel = target_code(target, grid->entry).function;
-    buffer_print(out, "%s<<<", kernel ? name_for_display(kernel->symbol) : "??");
+    buffer_print(out, "%s<<<", kernel ? name_shortened(name_for_display(kernel->symbol)) : "??");
     describe_extent(out, grid->blocks);
     buffer_add_text(out, ",");
     describe_extent(out, grid->threads);
@@ -129,15 +132,19 @@ void answer_position(Session *session, Answer *answer)
     put_number(answer->json, "warp_slot", stack.thread.warp->slot);
     put_number(answer->json, "lane", stack.thread.lane);
     if (frame->line.file)
-        say(answer, "%s at %s:%u, ", frame_function(frame), base_name(frame->line.file), frame->line.number);
+        say(answer, "%s at %s:%u, ", name_shortened(frame_function(frame)), base_name(frame->line.file),
+            frame->line.number);
     else
-        say(answer, "%s+0x%x, ", frame_function(frame), frame->code.offset);
+        say(answer, "%s+0x%x, ", name_shortened(frame_function(frame)), frame->code.offset);
     describe_thread(&answer->text, grid, session->focus);
     say(answer, "\n");
     if (frame->line.file)
         say_source(session, answer, frame->line);
     else if (frame->code.function && frame->code.function->is_kernel)
-        say(answer, "no line information in %s: " REBUILD_FOR_LINES "\n", session->name);
+        say(answer,
+            "no line information in %s: " REBUILD_FOR_LINES "; `disassemble` and `stepi` work without\n",
+            session->name);
+    answer_staleness(session, answer, frame->code, frame->line);
     stack_close(&stack);
 }
 
@@ -157,6 +164,8 @@ void describe_outcome(Buffer *out, const Session *session)
         buffer_add_text(out, session->hit.temporary ? "kernel start" : "breakpoint");
     else if (outcome->reason == STOP_FAULT)
         buffer_print(out, "fault: %s", exception_name(exception_of(session)));
+    else if (session_failed_call(session))
+        buffer_print(out, "failed call: %s", session_failed_call(session)->error.name);
     else if (outcome->reason == STOP_EXITED && outcome->signal)
         buffer_print(out, "killed by signal %d (%s)", outcome->signal, strsignal(outcome->signal));
     else if (outcome->reason == STOP_EXITED)
@@ -183,6 +192,9 @@ static void answer_exit(Session *session, Answer *answer)
     say(answer, "%s %s", session->name, session->outcome.signal ? "was " : "");
     describe_outcome(&answer->text, session);
     say(answer, "\n");
+    int signal = session->outcome.signal;
+    if (signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL || signal == SIGABRT)
+        add_note(answer, "it crashed in host code, which is gdb's job");
     if (!session->target->used_cuda)
         add_note(answer, arena_format(&arena,
                                       "%s never started CUDA, so it had no kernel to debug: check that this "
@@ -204,13 +216,50 @@ static void answer_exit(Session *session, Answer *answer)
     arena_free(&arena);
 }
 
+void answer_ranks(const RankStatuses *ranks, Answer *answer)
+{
+    static const char *const states[] = {[RANK_RUNNING] = "running",
+                                         [RANK_STOPPED] = "stopped",
+                                         [RANK_ENDED] = "ended",
+                                         [RANK_SILENT] = "silent"};
+    json_t *array = put_array(answer->json, "ranks");
+    EACH (each, ranks) {
+        json_t *object = append_object(array);
+        put_number(object, "rank", each->rank.number);
+        put_text(object, "state", states[each->rank.state]);
+        put_text(object, "place", each->state);
+        put_flag(object, "differs", each->differs);
+        if (each->rank.pid)
+            put_number(object, "pid", (uint64_t)each->rank.pid);
+        if (each->rank.host)
+            put_text(object, "host", each->rank.host);
+        if (each->rank.file)
+            put_text(object, "file", each->rank.file);
+    }
+}
+
+static void answer_job(Session *session, Answer *answer)
+{
+    RankStatuses ranks = ranks_survey(session);
+    if (ranks.count > 1) {
+        answer_ranks(&ranks, answer);
+        if (session->outcome.reason != STOP_STEP) {
+            ranks_describe(&ranks, "; ", &answer->text);
+            say(answer, "\n");
+        }
+    }
+    if (ranks.count > 1 && session->outcome.reason != STOP_EXITED)
+        say(answer, "rank %u: ", session->target->rank);
+    if (ranks.count)
+        put_number(answer->json, "rank", session->target->rank);
+    list_free(&ranks);
+}
+
 void answer_outcome(Session *session, Answer *answer)
 {
-    static const char *const reasons[] = {[STOP_BREAKPOINT] = "breakpoint",
-                                          [STOP_STEP] = "step",
-                                          [STOP_FAULT] = "fault",
-                                          [STOP_INTERRUPT] = "interrupt",
-                                          [STOP_EXITED] = "exited"};
+    static const char *const reasons[] = {
+        [STOP_BREAKPOINT] = "breakpoint", [STOP_STEP] = "step",     [STOP_FAULT] = "fault",
+        [STOP_INTERRUPT] = "interrupt",   [STOP_EXITED] = "exited", [STOP_API_ERROR] = "api-error"};
     const Outcome *outcome = &session->outcome;
     put_text(answer->json, "reason", reasons[outcome->reason]);
     const History *history = session->target->history;
@@ -218,6 +267,7 @@ void answer_outcome(Session *session, Answer *answer)
         put_number(answer->json, "stop", history->current + 1);
         put_flag(answer->json, "past", history_is_past(history));
     }
+    answer_job(session, answer);
     if (history_is_past(history))
         say(answer, "in %s: ", session->target->kind);
     if (outcome->note)
@@ -230,6 +280,10 @@ void answer_outcome(Session *session, Answer *answer)
     }
     if (outcome->reason == STOP_EXITED) {
         answer_exit(session, answer);
+        return;
+    }
+    if (session_failed_call(session)) {
+        answer_failed_call(session, answer);
         return;
     }
     if (*session->hit.trouble)

@@ -29,6 +29,8 @@ void describe_launch(Buffer *out, Target *target, const Grid *grid);
 void say_source(Session *session, Answer *answer, Line line);
 /* Where the selected frame of the focus thread is, after whatever the answer says already. */
 void answer_position(Session *session, Answer *answer);
+/* `ranks`: each `rank`, `state` and `place`, with its `pid` and `host` or its `file`. */
+void answer_ranks(const RankStatuses *ranks, Answer *answer);
 /* What the latest move came to. */
 void answer_outcome(Session *session, Answer *answer);
 /* Makes the move as many times as the arguments say, or until something else stops it. */

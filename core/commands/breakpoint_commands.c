@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "core/base/text.h"
@@ -15,6 +16,13 @@ static void describe(const Breakpoint *breakpoint, json_t *object, Answer *answe
     put_line(object, breakpoint->line);
     say(answer, "%sbreakpoint %u, %s", breakpoint->temporary ? "temporary " : "", breakpoint->number,
         breakpoint->text);
+    if (breakpoint->ranks.count) {
+        json_t *ranks = put_array(object, "ranks");
+        EACH (rank, &breakpoint->ranks)
+            json_array_append_new(ranks, json_integer((json_int_t)*rank));
+        say(answer, " rank ");
+        describe_ranges(&breakpoint->ranks, &answer->text);
+    }
     if (breakpoint->condition) {
         put_text(object, "condition", breakpoint->condition->text);
         say(answer, " if %s", breakpoint->condition->text);
@@ -45,6 +53,21 @@ static const char *find_if(const char *text)
     return NULL;
 }
 
+/* Cuts `rank 1,3-4` off the end of the text. A function may be called `rank` too, but has no number after it.
+ */
+static bool take_ranks(char *text, Numbers *ranks, Answer *answer)
+{
+    for (char *at = text; *at; at++) {
+        const char *list = skip_space(at);
+        if ((at > text && list == at) || !(take_word(&list, "rank") || take_word(&list, "ranks")) ||
+            !isdigit((unsigned char)*list))
+            continue;
+        *at = '\0';
+        return parse_ranges(list, ranks) || refuse(answer, "ranks are listed like `rank 0,2-3`");
+    }
+    return true;
+}
+
 /* Only an arrival is tested. */
 static void mention_those_there(Session *session, const Breakpoint *breakpoint, Answer *answer)
 {
@@ -65,8 +88,9 @@ static bool add(Session *session, const char *arguments, bool temporary, Answer 
     Expression *condition = keyword ? expression_parse(keyword + 2, &answer->error) : NULL;
     char *text = trimmed(arguments, keyword ? (size_t)(keyword - arguments) : strlen(arguments));
     Spec spec;
+    Numbers ranks = {0};
     bool valid =
-        (!keyword || condition) &&
+        (!keyword || condition) && take_ranks(text, &ranks, answer) &&
         spec_parse(&spec, text, session->listed.file && *text ? session->listed : session_line(session),
                    &answer->error);
     if (valid) {
@@ -76,13 +100,37 @@ static bool add(Session *session, const char *arguments, bool temporary, Answer 
         }
         Breakpoint *breakpoint = breakpoints_add(&session->breakpoints, spec, text, condition);
         breakpoint->temporary = temporary;
+        numbers_add_all(&breakpoint->ranks, &ranks);
+        breakpoints_bind(&session->breakpoints);
         describe(breakpoint, answer->json, answer);
         mention_those_there(session, breakpoint, answer);
     } else {
         expression_free(condition);
     }
+    list_free(&ranks);
     free(text);
     return valid;
+}
+
+static bool catch_launch(Session *session, const char *arguments, Answer *answer)
+{
+    const char *rest = arguments;
+    uint64_t ignored = 0;
+    while (*rest && !(take_word(&(const char *){rest}, "ignore") &&
+                      (rest == arguments || isspace((unsigned char)rest[-1]))))
+        rest++;
+    char *pattern = trimmed(arguments, (size_t)(rest - arguments));
+    if (take_word(&rest, "ignore") && (!take_number(&rest, &ignored) || *rest)) {
+        free(pattern);
+        return refuse(answer, "say how many launches to pass over, as in `catch launch gemm ignore 5`");
+    }
+    char *text = formatted("launch of %s", *pattern ? pattern : "any kernel");
+    Breakpoint *breakpoint =
+        breakpoints_add(&session->breakpoints, (Spec){.kind = SPEC_LAUNCH, .function = pattern}, text, NULL);
+    breakpoint->ignore = ignored;
+    describe(breakpoint, answer->json, answer);
+    free(text);
+    return true;
 }
 
 static bool add_lasting(Session *session, const char *arguments, Answer *answer)
@@ -200,9 +248,11 @@ static bool list(Session *session, const char *arguments, Answer *answer)
 }
 
 const Command breakpoint_commands[] = {
-    {"break", "b br", "[LOCATION] [if EXPR]", "stop at a kernel or function, FILE:LINE, LINE or *ADDRESS",
-     add_lasting, false},
-    {"tbreak", "", "[LOCATION] [if EXPR]", "the same, once", add_temporary, false},
+    {"break", "b br", "[LOCATION] [rank LIST] [if EXPR]",
+     "stop at a kernel or function, FILE:LINE, LINE or *ADDRESS", add_lasting, false},
+    {"tbreak", "", "[LOCATION] [rank LIST] [if EXPR]", "the same, once", add_temporary, false},
+    {"catch launch", "", "[PATTERN] [ignore COUNT]",
+     "stop once at the start of each kernel whose name matches", catch_launch, false},
     {"delete", "d", "[NUMBER...]", "delete these breakpoints, or all", delete_some, false},
     {"disable", "dis", "[NUMBER...]", "switch them off", disable, false},
     {"enable", "", "[NUMBER...]", "switch them on again", enable, false},

@@ -69,6 +69,26 @@ static int match(const Command *command, const char **line)
     return match_name(command->name, line);
 }
 
+/* A short form that once meant one of these goes on meaning it, whatever is added. */
+static bool is_senior(const Command *command)
+{
+    static const char seniors[] =
+        "|access|across|await "
+        "block|backtrace|break|colour|condition|continue|cuda|delete|directory|disable|display"
+        "|down|enable|finish|frame|generate-core-file|help|hide|history|ignore|info args|info breakpoints"
+        "|info cuda kernels|info cuda warps|info display|info divergence|info locals|info "
+        "registers|input|kill|list"
+        "|match next|match "
+        "previous|memory|next|notes|print|ptype|quit|registers|reverse-continue|reverse-finish"
+        "|reverse-next|reverse-step|run|save|set args|set breakpoint pending|set confirm|set environment"
+        "|set keep-history|set pagination|set spread|set step|set variable|start|step|stepi|table add|table "
+        "export"
+        "|table remove|table sort|tbreak|timeline|undisplay|until|up|watch|whatis|which|x|";
+    char name[64];
+    snprintf(name, sizeof name, "|%s|", command->name);
+    return strstr(seniors, name);
+}
+
 static void explain_unknown(const char *line, Error *error)
 {
     char *word = trimmed(line, MAX(word_length(line), MIN(strcspn(line, " \t"), 40)));
@@ -100,7 +120,8 @@ const Command *command_find(const char **line, Error *error)
     for (const Topic *topic = command_topics; topic->title; topic++) {
         for (const Command *command = topic->commands; command->name; command++) {
             const char *rest = start;
-            int score = match(command, &rest);
+            int score = 2 * match(command, &rest);
+            score += score && is_senior(command);
             if (score && score >= best_score) {
                 best = score > best_score ? command : NULL;
                 best_score = score;

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/code_commands.h"
 #include "core/commands/query.h"
 #include "core/eval/arithmetic.h"
 #include "core/eval/format.h"
@@ -28,11 +29,11 @@ static bool take_units(const char **arguments, Units *units, Answer *answer)
     for (; *at && !isspace((unsigned char)*at); at++) {
         if (strchr(sizes, *at))
             units->size = 1ull << (strchr(sizes, *at) - sizes);
-        else if (is_format_letter(*at) || *at == 's')
+        else if (is_format_letter(*at) || *at == 'i' || *at == 's')
             units->letter = *at;
         else
             return refuse(answer,
-                          "write a count, a format of xduotcfazs and a size of bhwg, as in `x/8fw p`");
+                          "write a count, a format of xduotcfazsi and a size of bhwg, as in `x/8fw p`");
     }
     *arguments = skip_space(at);
     if (units->letter == 'f' && units->size == 1)
@@ -106,7 +107,9 @@ bool examine(Session *session, const char *arguments, Answer *answer)
                      arguments);
     else
         valid = !address.absent || refuse(answer, "the address cannot be had: %s", address.absent);
-    if (valid)
+    if (valid && units.letter == 'i')
+        valid = examine_instructions(session, (uint64_t)value_integer(address), units.count, answer);
+    else if (valid)
         say_units(&query.context,
                   value_at(unit_type(units, is_pointer ? type_plain(type->target) : &type_void),
                            is_pointer ? type->space : SPACE_GENERIC, (uint64_t)value_integer(address)),

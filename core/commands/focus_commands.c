@@ -3,7 +3,9 @@
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/host_commands.h"
 #include "core/eval/format.h"
+#include "core/symbols/names.h"
 
 typedef enum { DEVICE, KERNEL, GRID, BLOCK, THREAD, SM, WARP, LANE, COORDINATES } Coordinate;
 
@@ -67,6 +69,9 @@ static bool choose_grid(const Snapshot *snapshot, const Wanted *wanted, ThreadId
             return true;
         found = found ? found : grid;
     }
+    if (!found && !wanted->given[KERNEL] && !wanted->given[GRID])
+        return refuse(answer, "no kernel is on device %u: `info cuda kernels` lists them all",
+                      wanted->value[DEVICE].x);
     if (!found)
         return refuse(answer, "no such kernel is on the GPU: `info cuda kernels` lists them");
     *id = thread_id(snapshot_nearest(snapshot, (ThreadId){.grid = found->id, .device = found->device}));
@@ -164,16 +169,20 @@ static bool backtrace(Session *session, const char *arguments, Answer *answer)
     Context context;
     if (*arguments && (!take_number(&arguments, &most) || *arguments))
         return refuse(answer, "the argument is how many frames to show");
+    json_t *frames = put_array(answer->json, "frames");
+    if (session_failed_call(session)) {
+        answer_failed_call_stack(session, answer);
+        return true;
+    }
     if (!session_context(session, &stack, &context, &answer->error))
         return false;
-    json_t *frames = put_array(answer->json, "frames");
     for (size_t number = 0; number < most && stack_frame(&stack, number, &context.frame); number++) {
         const Frame *frame = &context.frame;
         json_t *object = append_object(frames);
         put_text(object, "function", frame_function(frame));
         put_line(object, frame->line);
         put_flag(object, "inlined", frame->inlined);
-        say(answer, "#%-2zu %s (", number, frame_function(frame));
+        say(answer, "#%-2zu %s (", number, name_shortened(frame_function(frame)));
         say_arguments(&context, answer);
         if (frame->line.file)
             say(answer, ") at %s:%u%s\n", base_name(frame->line.file), frame->line.number,
@@ -186,6 +195,7 @@ static bool backtrace(Session *session, const char *arguments, Answer *answer)
         say(answer, "there may be more frames: %s\n", stack.broken);
     }
     stack_close(&stack);
+    answer_launch_site(session, answer);
     return true;
 }
 
@@ -231,8 +241,8 @@ static bool down(Session *session, const char *arguments, Answer *answer)
 }
 
 const Command focus_commands[] = {
-    {"cuda", "", "[kernel K] [block B] [thread T] [sm S] [warp W] [lane L]", "switch the focus, or show it",
-     cuda, false},
+    {"cuda", "", "[device D] [kernel K] [block B] [thread T] [sm S] [warp W] [lane L]",
+     "switch the focus, or show it", cuda, false},
     {"backtrace", "bt where", "[COUNT]", "list the focus thread's frames", backtrace, false},
     {"frame", "f", "[NUMBER]", "select a frame, or show it", frame, false},
     {"up", "", "[COUNT]", "select the caller's frame", up, true},

@@ -204,6 +204,8 @@ static bool kill_program(Session *session, const char *arguments, Answer *answer
     (void)arguments;
     if (!session->target->ops->kill || !session->target->started)
         return refuse(answer, "no program is running");
+    if (session_attached(session))
+        return refuse(answer, "warpsight did not start this process: `detach`, and end it from a shell");
     session->target->ops->kill(session->target);
     session->has_outcome = false;
     say(answer, "%s was killed\n", session->name);

@@ -42,11 +42,12 @@ static bool quit(Session *session, const char *arguments, Answer *answer)
 
 static bool set_environment(Session *session, const char *arguments, Answer *answer)
 {
-    (void)session;
     size_t length = strcspn(arguments, "= \t");
     const char *value = skip_space(arguments + length);
     char *name = trimmed(arguments, length);
     bool set = setenv(name, *value == '=' ? skip_space(value + 1) : value, 1) == 0;
+    if (set)
+        list_push(&session->launch.environment, formatted("%s=%s", name, getenv(name)));
     free(name);
     return set || refuse(answer, "write `set environment NAME=VALUE`");
 }

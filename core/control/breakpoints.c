@@ -24,13 +24,34 @@ Breakpoint *breakpoints_find(const Breakpoints *breakpoints, uint64_t number)
     return NULL;
 }
 
-static void breakpoint_free(Breakpoint *breakpoint)
+static void forget_matches(Breakpoint *breakpoint)
 {
     EACH (module, &breakpoint->modules)
         list_free(&module->matches);
     list_free(&breakpoint->modules);
+}
+
+static void forget_visits(Breakpoint *breakpoint)
+{
+    EACH (visit, &breakpoint->visits)
+        list_free(&visit->launch_blocks);
+    list_free(&breakpoint->visits);
+}
+
+static Visit *visit_of(Breakpoint *breakpoint, const Target *target)
+{
+    EACH (visit, &breakpoint->visits)
+        if (visit->process == target->process)
+            return visit;
+    return list_push(&breakpoint->visits, {.process = target->process});
+}
+
+static void breakpoint_free(Breakpoint *breakpoint)
+{
+    forget_matches(breakpoint);
+    forget_visits(breakpoint);
     list_free(&breakpoint->addresses);
-    list_free(&breakpoint->launch_blocks);
+    list_free(&breakpoint->ranks);
     expression_free(breakpoint->condition);
     spec_free(&breakpoint->spec);
     free(breakpoint->text);
@@ -47,6 +68,17 @@ void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint)
     breakpoint_free(breakpoint);
 }
 
+void breakpoints_drop_spent(Breakpoints *breakpoints)
+{
+    for (size_t i = breakpoints->all.count; i--;) {
+        bool spent = false;
+        EACH (visit, &breakpoints->all.at[i]->visits)
+            spent |= visit->spent;
+        if (spent)
+            breakpoints_delete(breakpoints, breakpoints->all.at[i]);
+    }
+}
+
 void breakpoints_free(Breakpoints *breakpoints)
 {
     EACH (breakpoint, &breakpoints->all)
@@ -55,36 +87,54 @@ void breakpoints_free(Breakpoints *breakpoints)
 }
 
 /* An image is searched once. Later loads of its functions only give the matches their addresses. */
-static void search_modules(Breakpoint *breakpoint, Modules *modules)
+static void search_modules(Breakpoint *breakpoint, Target *target)
 {
+    Modules *modules = &target->modules;
+    Table loaded = {0}, searched = {0};
+    EACH (module, &modules->all)
+        table_put(&loaded, (*module)->handle, *module);
     for (size_t i = breakpoint->modules.count; i--;) {
         ModuleMatches *known = &breakpoint->modules.at[i];
-        if (!modules_find(modules, known->handle)) {
+        if (known->process != target->process)
+            continue;
+        if (table_get(&loaded, known->handle)) {
+            table_put(&searched, known->handle, breakpoint);
+        } else {
             list_free(&known->matches);
             list_remove(&breakpoint->modules, known);
         }
     }
     EACH (module, &modules->all) {
-        bool searched = (*module)->is_drivers;
-        EACH (known, &breakpoint->modules)
-            searched |= known->handle == (*module)->handle;
-        Image *image = searched ? NULL : module_image(modules, *module);
+        Image *image = (*module)->is_drivers || table_get(&searched, (*module)->handle)
+                           ? NULL
+                           : module_image(modules, *module);
         if (!image)
             continue;
-        Matches *matches = &list_push(&breakpoint->modules, {.handle = (*module)->handle})->matches;
+        Matches *matches =
+            &list_push(&breakpoint->modules, {.process = target->process, .handle = (*module)->handle})
+                 ->matches;
         spec_resolve(&breakpoint->spec, image, matches);
         if (!matches->count)
             spec_gather_clues(&breakpoint->spec, image, &breakpoint->clues);
     }
+    table_free(&loaded);
+    table_free(&searched);
 }
 
 static void bind(Breakpoints *breakpoints, Breakpoint *breakpoint)
 {
     Target *target = breakpoints->target;
     const Match *first = NULL;
-    search_modules(breakpoint, &target->modules);
     breakpoint->addresses.count = 0;
+    if (breakpoint->ranks.count && !numbers_has(&breakpoint->ranks, target->rank)) {
+        free(breakpoint->why);
+        breakpoint->why = formatted(target->started ? "it is for other ranks" : "the program is not running");
+        return;
+    }
+    search_modules(breakpoint, target);
     EACH (module, &breakpoint->modules) {
+        if (module->process != target->process)
+            continue;
         EACH (match, &module->matches) {
             first = first ? first : match;
             if (code_address(match->code))
@@ -110,7 +160,7 @@ static void bind(Breakpoints *breakpoints, Breakpoint *breakpoint)
         breakpoint->why = formatted("%s launched no kernel that has line information", breakpoints->program);
     else if (first)
         breakpoint->why = formatted("%s has not been launched or called, so the driver has not loaded it",
-                                    name_for_display(first->code.function->symbol));
+                                    name_shortened(name_for_display(first->code.function->symbol)));
     else if (breakpoint->ever_bound)
         breakpoint->why = formatted("its code has been unloaded");
     else
@@ -132,13 +182,14 @@ void breakpoints_bind(Breakpoints *breakpoints)
 void breakpoints_forget_launches(Breakpoints *breakpoints)
 {
     EACH (breakpoint, &breakpoints->all)
-        list_free(&(*breakpoint)->launch_blocks);
+        forget_visits(*breakpoint);
 }
 
 void breakpoints_new_run(Breakpoints *breakpoints)
 {
     EACH (each, &breakpoints->all) {
         Breakpoint *breakpoint = *each;
+        forget_matches(breakpoint);
         breakpoint->hits = 0;
         breakpoint->ever_bound = breakpoint->was_matched = false;
         breakpoint->clues = (Clues){0};
@@ -177,7 +228,7 @@ static bool is_entry_stop(Target *target, const Breakpoint *breakpoint, Thread t
            code.offset == function_body(code.function);
 }
 
-static bool stops(Breakpoints *breakpoints, const Breakpoint *breakpoint, Thread thread, Hit *hit)
+static bool stops(Breakpoints *breakpoints, Breakpoint *breakpoint, Thread thread, Hit *hit)
 {
     Target *target = breakpoints->target;
     const Warp *warp = thread.warp;
@@ -187,15 +238,17 @@ static bool stops(Breakpoints *breakpoints, const Breakpoint *breakpoint, Thread
         breakpoints->cut_short = true;
         return false;
     }
-    if (!breakpoints->reviewing && warp->grid == breakpoint->launch.grid &&
-        warp->device == breakpoint->launch.device && numbers_has(&breakpoint->launch_blocks, warp->block) &&
-        is_entry_stop(target, breakpoint, thread))
+    const Visit *visit = visit_of(breakpoint, target);
+    bool seen = visit->launch_blocks.count && warp->grid == visit->launch.grid &&
+                warp->device == visit->launch.device &&
+                (breakpoint->spec.kind == SPEC_LAUNCH || numbers_has(&visit->launch_blocks, warp->block));
+    if (visit->spent || (!breakpoints->reviewing && seen && is_entry_stop(target, breakpoint, thread)))
         return false;
     return (!breakpoint->test || breakpoint->test(breakpoint->owner, thread)) &&
            condition_holds(target, breakpoint, thread, hit);
 }
 
-static Thread first_stopped(Breakpoints *breakpoints, const Breakpoint *breakpoint, const Arrivals *arrivals,
+static Thread first_stopped(Breakpoints *breakpoints, Breakpoint *breakpoint, const Arrivals *arrivals,
                             ThreadId preferred, Hit *hit)
 {
     Thread favourite = snapshot_thread(breakpoints->target->snapshot, preferred);
@@ -212,11 +265,12 @@ static Thread first_stopped(Breakpoints *breakpoints, const Breakpoint *breakpoi
 
 static void note_launch(Target *target, Breakpoint *breakpoint, Thread thread)
 {
-    breakpoint->launch = thread_id(thread);
-    breakpoint->launch_blocks.count = 0;
-    Warps warps = snapshot_grid_warps(target->snapshot, breakpoint->launch);
+    Visit *visit = visit_of(breakpoint, target);
+    visit->launch = thread_id(thread);
+    visit->launch_blocks.count = 0;
+    Warps warps = snapshot_grid_warps(target->snapshot, visit->launch);
     EACH (warp, &warps)
-        numbers_add(&breakpoint->launch_blocks, warp->block);
+        numbers_add(&visit->launch_blocks, warp->block);
 }
 
 /* False while the breakpoint is being ignored. */
@@ -244,7 +298,7 @@ bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, Thre
 {
     Target *target = breakpoints->target;
     Buffer others = {0};
-    LIST(Breakpoint *) spent = {0};
+
     bool stopping = false;
     for (size_t i = 0; i < breakpoints->all.count; i++) {
         Breakpoint *breakpoint = breakpoints->all.at[i];
@@ -266,11 +320,8 @@ bool breakpoints_choose(Breakpoints *breakpoints, const Arrivals *arrivals, Thre
         }
         stopping = true;
         if (breakpoint->temporary && !breakpoints->reviewing)
-            list_push(&spent, breakpoint);
+            visit_of(breakpoint, target)->spent = true;
     }
-    EACH (breakpoint, &spent)
-        breakpoints_delete(breakpoints, *breakpoint);
-    list_free(&spent);
     snprintf(hit->others, sizeof hit->others, "%s", buffer_text(&others));
     list_free(&others);
     return stopping;

@@ -6,9 +6,20 @@
 #include "core/target/target.h"
 
 typedef struct {
+    uint32_t process;
     uint64_t handle;
     Matches matches;
 } ModuleMatches;
+
+/* What a breakpoint has done in one process. */
+typedef struct {
+    uint32_t process;
+    bool spent; /* a temporary one stays until the other ranks have had their turn */
+    /* The blocks that were resident when it last stopped a kernel at its entry. Their slower warps arrive
+     * later, which is no news. */
+    ThreadId launch;
+    Numbers launch_blocks;
+} Visit;
 
 typedef struct {
     unsigned number; /* 0 for those that `start` and `rerun` set */
@@ -20,6 +31,7 @@ typedef struct {
     bool (*test)(void *owner, Thread thread);
     void *owner;
     uint64_t hits, ignore;
+    Numbers ranks; /* none: all */
 
     LIST(ModuleMatches) modules;
     Clues clues;
@@ -28,10 +40,7 @@ typedef struct {
     bool was_matched, ever_bound; /* in this run */
     char *why;                    /* it is not bound; NULL when it is */
 
-    /* The blocks that were resident when it last stopped a kernel at its entry. Their slower warps arrive
-     * later, which is no news. */
-    ThreadId launch;
-    Numbers launch_blocks;
+    LIST(Visit) visits;
 } Breakpoint;
 
 typedef struct {
@@ -56,6 +65,8 @@ typedef struct {
 Breakpoint *breakpoints_add(Breakpoints *breakpoints, Spec spec, const char *text, Expression *condition);
 Breakpoint *breakpoints_find(const Breakpoints *breakpoints, uint64_t number);
 void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
+/* The temporary ones that have stopped something. */
+void breakpoints_drop_spent(Breakpoints *breakpoints);
 void breakpoints_free(Breakpoints *breakpoints);
 /* After any change to them or to the code. */
 void breakpoints_bind(Breakpoints *breakpoints);

@@ -1,34 +1,17 @@
 #include "core/control/open.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/symbols/sources.h"
 #include "core/target/dump.h"
+#include "core/target/dump_set.h"
 #include "core/target/history/recording.h"
 #include "core/target/live/live.h"
-
-enum { MACHINE_CUDA = 190 };
-
-/* As gdb does: the current folder, then the PATH. */
-static char *find_file(const char *name)
-{
-    struct stat status;
-    const char *path = getenv("PATH");
-    if (strchr(name, '/') || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode)))
-        return formatted("%s", name);
-    while (path && *path) {
-        size_t length = strcspn(path, ":");
-        char *candidate = formatted("%.*s/%s", (int)length, path, name);
-        if (length && access(candidate, X_OK) == 0 && stat(candidate, &status) == 0 &&
-            S_ISREG(status.st_mode))
-            return candidate;
-        free(candidate);
-        path += length + (path[length] == ':');
-    }
-    return formatted("%s", name);
-}
 
 static bool begins_with(Reader file, const char *magic)
 {
@@ -51,7 +34,7 @@ static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *pat
     if (elf->e_type == ET_CORE)
         return "is a core dump of the CPU, not of a GPU: open it with gdb, or make a GPU dump with "
                "CUDA_ENABLE_COREDUMP_ON_EXCEPTION=1";
-    if (elf->e_machine == MACHINE_CUDA)
+    if (elf->e_machine == CUBIN_MACHINE)
         return "is a cubin, which cannot run by itself: give the program that loads it";
     if (elf->e_type == ET_EXEC || elf->e_type == ET_DYN || begins_with(file, "#!"))
         return access(path, X_OK) == 0 ? NULL : "is not executable: use chmod +x";
@@ -60,10 +43,93 @@ static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *pat
     return "is not a program, a GPU core dump or a recording: give one of those";
 }
 
+static Elf64_Ehdr elf_header(Reader file)
+{
+    Elf64_Ehdr elf = {0};
+    if (begins_with(file, ELFMAG))
+        read_into(&file, &elf, MIN(sizeof elf, reader_left(&file)));
+    return elf;
+}
+
+static bool is_dump(const char *path)
+{
+    Reader file;
+    if (!map_file(path, &file))
+        return false;
+    Elf64_Ehdr elf = elf_header(file);
+    unmap_file(file);
+    return elf.e_machine == CUBIN_MACHINE && elf.e_type == ET_CORE;
+}
+
+/* So that core.10 comes after core.9. */
+static int by_name(const void *left, const void *right)
+{
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    while (*a && *a == *b && !isdigit((unsigned char)*a))
+        a++, b++;
+    char *after_a, *after_b;
+    unsigned long long x = strtoull(a, &after_a, 10), y = strtoull(b, &after_b, 10);
+    if (!isdigit((unsigned char)*a) || !isdigit((unsigned char)*b))
+        return ORDER(*a, *b);
+    return x != y ? ORDER(x, y) : by_name(&after_a, &after_b);
+}
+
+static Target *open_folder(const char *folder, DIR *listing, Error *error)
+{
+    Texts paths = {0};
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (!is_dump(*list_push(&paths, formatted("%s/%s", folder, entry->d_name))))
+            free(paths.at[--paths.count]);
+    closedir(listing);
+    list_sort(&paths, by_name);
+    (void)fail(error,
+               "%s is a directory with no GPU core dump in it. Give the path of a CUDA program, a GPU core "
+               "dump or a recording",
+               folder);
+    Target *target = paths.count ? dump_set_open(&paths, error) : NULL;
+    texts_free(&paths);
+    return target;
+}
+
+/* Takes the arguments if they are all dumps too. */
+static bool take_dumps(const char *first, Texts *arguments, Texts *paths)
+{
+    EACH (argument, arguments)
+        if (!is_dump(*argument))
+            return false;
+    list_push(paths, formatted("%s", first));
+    EACH (argument, arguments)
+        list_push(paths, *argument);
+    list_free(arguments);
+    return true;
+}
+
+static Target *open_program(char *path, Launch *launch, Error *error)
+{
+    launch->path = path;
+    Target *target = live_open(launch, error);
+    if (target)
+        history_attach(target);
+    return target;
+}
+
 Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *error)
 {
-    char *path = find_file(name);
-    Reader file, header;
+    if (launch->host || launch->attach)
+        return open_program(formatted("%s", name), launch, error);
+    Texts dumps = {0};
+    if (launch->arguments.count && is_dump(name) && take_dumps(name, &launch->arguments, &dumps)) {
+        Target *set = dump_set_open(&dumps, error);
+        texts_free(&dumps);
+        return set;
+    }
+    char *path = find_program(name);
+    DIR *folder = opendir(path);
+    if (folder) {
+        free(path);
+        return open_folder(name, folder, error);
+    }
+    Reader file;
     if (!map_file(path, &file)) {
         (void)fail(error,
                    "cannot open %s: %s. Give the path of a CUDA program, a GPU core dump or a recording",
@@ -71,17 +137,14 @@ Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *er
         free(path);
         return NULL;
     }
-    Elf64_Ehdr elf = {0};
-    header = file;
-    if (begins_with(file, ELFMAG))
-        read_into(&header, &elf, MIN(sizeof elf, reader_left(&file)));
+    Elf64_Ehdr elf = elf_header(file);
     if (begins_with(file, RECORDING_MAGIC)) {
         Target *recording = recording_open(file, name, cut_short, error);
         unmap_file(file);
         free(path);
         return recording;
     }
-    if (elf.e_machine == MACHINE_CUDA && elf.e_type == ET_CORE) {
+    if (elf.e_machine == CUBIN_MACHINE && elf.e_type == ET_CORE) {
         free(path);
         return dump_open(file, name, error);
     }
@@ -92,9 +155,5 @@ Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *er
         free(path);
         return NULL;
     }
-    launch->path = path;
-    Target *target = live_open(launch, error);
-    if (target)
-        history_attach(target);
-    return target;
+    return open_program(path, launch, error);
 }

@@ -18,6 +18,30 @@ static void on_new_run(void *owner)
     breakpoints_new_run(&session->breakpoints);
     sources_refresh(&session->sources);
     keeper_free(&session->keeper);
+    api_log_clear(&session->api_log);
+    list_free(&session->rank_stops);
+}
+
+static bool on_failed_call(void *owner, const ApiError *error)
+{
+    enum { MOST_NOTICES = 20 };
+    Session *session = owner;
+    const ApiLog *log = &session->api_log;
+    const LoggedError *logged = api_log_add(&session->api_log, error);
+    if (!logged || log->catching || logged->times > 1 || log->errors.count > MOST_NOTICES)
+        return logged && log->catching;
+    RankStatuses ranks = ranks_survey(session);
+    Buffer text = {0};
+    if (ranks.count > 1)
+        buffer_print(&text, "rank %u: ", error->rank);
+    describe_api_error(logged, &text);
+    explain_api_error(error, &text);
+    if (log->errors.count == MOST_NOTICES)
+        buffer_add_text(&text, "\n`info api-errors` lists any further failed calls");
+    session->listener.notice(session->listener.owner, buffer_text(&text));
+    list_free(&text);
+    list_free(&ranks);
+    return false;
 }
 
 static bool on_arrivals(void *owner, const Arrivals *arrivals, ThreadId *chosen)
@@ -41,12 +65,12 @@ void session_notice(Session *session, const char *format, ...)
     session->listener.notice(session->listener.owner, text);
 }
 
-/* A target that opens already stopped: the fault, else the breakpoint, else any thread. */
-static void focus_on_cause(Session *session)
+void session_find_cause(Session *session)
 {
     const Snapshot *snapshot = session->target->snapshot;
     Thread thread = snapshot_faulted(snapshot);
-    session->outcome.reason = thread.warp || snapshot->orphan.exception ? STOP_FAULT : STOP_INTERRUPT;
+    session->outcome =
+        (Outcome){.reason = thread.warp || snapshot->orphan.exception ? STOP_FAULT : STOP_INTERRUPT};
     EACH (warp, &snapshot->warps) {
         if (!thread.warp && warp->broken) {
             thread = warp_leader(warp);
@@ -89,12 +113,14 @@ bool session_open(Session *session, const char *name, Error *error)
     if (!session->target)
         return false;
     const char *path = session->launch.path ? session->launch.path : name;
-    session->sources.beside = formatted("%.*s.", (int)(base_name(path) - path), path);
+    sources_set_origin(&session->sources, path);
     session->breakpoints = (Breakpoints){.target = session->target, .program = session->name};
-    session->target->hooks =
-        (Hooks){session, on_code_changed, on_new_run, on_arrivals, on_notice, &session->interrupt};
+    session->target->hooks = (Hooks){session,   on_code_changed,     on_new_run,    on_arrivals,
+                                     on_notice, &session->interrupt, on_failed_call};
     if (session->target->snapshot)
-        focus_on_cause(session);
+        session_find_cause(session);
+    if (session->target->snapshot)
+        ranks_gather(session);
     if (session->target->snapshot && session->target->history)
         begin_recording(session, cut_short);
     diagnosis_arrive(session);
@@ -109,6 +135,9 @@ void session_close(Session *session)
     target_close(session->target);
     keeper_free(&session->keeper);
     sources_free(&session->sources);
+    api_log_clear(&session->api_log);
+    list_free(&session->rank_stops);
+    texts_free(&session->launch.environment);
     bell_close(&session->interrupt);
     texts_free(&session->launch.arguments);
     free(session->launch.path);
@@ -137,6 +166,9 @@ bool session_need_kernel(const Session *session, Error *error)
         return fail(error, "the program is not running: `run` starts it");
     if (session->outcome.reason == STOP_EXITED)
         return fail(error, "the program has ended: `reverse-next` goes back, and `start` to the beginning");
+    if (session_failed_call(session))
+        return fail(error,
+                    "the host has stopped in a failed call, with no kernel on the GPU: `continue` goes on");
     if (!session->target->ops->move)
         return fail(error, "no thread was on the GPU when this %s was made", session->target->kind);
     return fail(error, "no kernel is on the GPU just now: set a breakpoint, and `continue`");
@@ -173,6 +205,34 @@ Line session_line(Session *session)
     return context.frame.line;
 }
 
+HostStack session_launch_site(Session *session)
+{
+    HostStack stack = {0};
+    if (session_grid(session) && session->target->ops->read_launch_site)
+        session->target->ops->read_launch_site(session->target, session_grid(session), &stack);
+    return stack;
+}
+
+const LoggedError *session_failed_call(const Session *session)
+{
+    const ApiLog *log = &session->api_log;
+    const LoggedError *latest = NULL;
+    EACH (logged, &log->errors)
+        if (logged->error.rank == session->target->rank && (!latest || logged->order > latest->order))
+            latest = logged;
+    return session->has_outcome && session->outcome.reason == STOP_API_ERROR ? latest : NULL;
+}
+
+int session_attached(const Session *session)
+{
+    RankStatuses ranks = ranks_survey(session);
+    int pid = ranks.count && ranks.at[0].rank.attached && ranks.at[0].rank.state != RANK_ENDED
+                  ? ranks.at[0].rank.pid
+                  : 0;
+    list_free(&ranks);
+    return pid;
+}
+
 void session_focus(Session *session, ThreadId thread)
 {
     session->focus = thread;
@@ -196,7 +256,27 @@ static uint32_t calls_inside_line(Target *target, uint64_t pc, Line line)
     return 0;
 }
 
-static void arrive(Session *session)
+/* A source that is not on this host is fetched from the program's. */
+static void fetch_source(Session *session, const char *file)
+{
+    Buffer text = {0};
+    if (file && sources_get(&session->sources, file)->missing &&
+        session->target->ops->read_file(session->target, file, &text))
+        sources_provide(&session->sources, file, text.at, text.count);
+    list_free(&text);
+}
+
+static void fetch_sources(Session *session, Thread thread)
+{
+    Stack stack;
+    Frame frame;
+    stack_open(&stack, session->target, thread);
+    for (size_t number = 0; stack_frame(&stack, number, &frame); number++)
+        fetch_source(session, frame.line.file);
+    stack_close(&stack);
+}
+
+static void arrive_on_gpu(Session *session)
 {
     Target *target = session->target;
     Outcome *outcome = &session->outcome;
@@ -210,6 +290,18 @@ static void arrive(Session *session)
     if (outcome->reason == STOP_BREAKPOINT && !outcome->revisited)
         outcome->unentered = calls_inside_line(target, thread_pc(thread), session->hit.line);
     target->unentered = (struct Unentered){thread_pc(thread), outcome->unentered};
+    if (session->launch.host)
+        fetch_sources(session, thread);
+}
+
+void session_arrive(Session *session)
+{
+    arrive_on_gpu(session);
+    const LoggedError *failure = session_failed_call(session);
+    if (failure)
+        session->listed = failure->caller.line;
+    if (failure && session->launch.host)
+        fetch_source(session, failure->caller.line.file);
 }
 
 static bool check_move(Session *session, const Move *move, Error *error)
@@ -311,13 +403,20 @@ bool session_move(Session *session, Move move, Error *error)
         session->listener.progress(session->listener.owner,
                                    move.kind <= MOVE_CONTINUE ? "running" : "stepping", 0, 0);
         if (!target->ops->move(target, &move, &outcome, error)) {
+            breakpoints_drop_spent(&session->breakpoints);
             session->has_outcome &= target->started;
             return false;
         }
         session->outcome = outcome;
         session->breakpoints.cut_short &= session->breakpoints.reviewing || outcome.reason == STOP_INTERRUPT;
     }
-    arrive(session);
+    session_arrive(session);
+    if (!session->outcome.revisited && !session->breakpoints.reviewing)
+        ranks_remember(session);
+    if (move.kind <= MOVE_CONTINUE && session->outcome.reason != STOP_EXITED &&
+        !session->breakpoints.reviewing)
+        ranks_gather(session);
+    breakpoints_drop_spent(&session->breakpoints);
     session->chosen = move.thread;
     session->strayed = move.kind == MOVE_GO_TO && target->history->every_line &&
                        session->outcome.reason == STOP_STEP && !same_thread(session->focus, move.thread);

@@ -2,8 +2,10 @@
  * Only one thread may use it; `interrupt` may be rung from anywhere. */
 #pragma once
 
+#include "core/control/api_log.h"
 #include "core/control/breakpoints.h"
 #include "core/control/keeper.h"
+#include "core/control/ranks.h"
 #include "core/eval/inspection.h"
 #include "core/symbols/sources.h"
 #include "core/target/launch.h"
@@ -16,7 +18,7 @@ typedef struct {
     void (*progress)(void *owner, const char *what, uint64_t done, uint64_t total);
 } Listener;
 
-typedef struct {
+typedef struct Session {
     char *name;
     Target *target;
     Launch launch;
@@ -27,6 +29,9 @@ typedef struct {
     Keeper keeper;
     Inspection inspection;
     struct Diagnosis *diagnosis;
+    ApiLog api_log;
+    RankStops rank_stops;
+    unsigned chosen_rank; /* which keeps the focus when several stop together */
 
     /* The map may put the focus on a thread that is not alive. */
     ThreadId focus;
@@ -59,7 +64,18 @@ bool session_need_thread(const Session *session, Error *error);
 bool session_context(Session *session, Stack *stack, Context *context, Error *error);
 /* Of the selected frame; no file when there is none. */
 Line session_line(Session *session);
+/* Of the focus kernel; empty when it is not known. Free it. */
+HostStack session_launch_site(Session *session);
+/* NULL unless the program has stopped in one. */
+const LoggedError *session_failed_call(const Session *session);
+/* The process that was attached to, or 0. */
+int session_attached(const Session *session);
+
 void session_focus(Session *session, ThreadId thread);
+/* For a target that is stopped already: puts the fault, else the breakpoint, else any thread in `outcome`. */
+void session_find_cause(Session *session);
+/* Takes the focus to the stop that is in `outcome`. */
+void session_arrive(Session *session);
 
 /* Leaves what happened in `outcome` and `hit`. Fills in the move's thread, reach and frame. */
 bool session_move(Session *session, Move move, Error *error);

@@ -1,6 +1,7 @@
 #include "core/control/spec.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "core/base/text.h"
@@ -122,17 +123,27 @@ static bool section_mentions(Image *image, const char *section, const char *word
     return memmem(bytes.at, reader_left(&bytes), word, strlen(word));
 }
 
+static bool may_be_inlined(Image *image, const char *word)
+{
+    return section_mentions(image, ".debug_info", word) || section_mentions(image, ".debug_str", word);
+}
+
+static bool is_named(const Spec *spec, const char *word, const char *symbol)
+{
+    return strstr(symbol, word) && name_matches(symbol, spec->function);
+}
+
 static void match_function(const Spec *spec, Image *image, Matches *matches)
 {
     char *word = last_word(spec->function);
     EACH (function, &image->functions) {
-        if (strstr(function->symbol, word) && name_matches(function->symbol, spec->function))
+        if (is_named(spec, word, function->symbol))
             add_entry(spec, (Code){function, function_body(function)}, matches);
         EACH (subroutine, &function->subroutines)
-            if (strstr(subroutine->symbol, word) && name_matches(subroutine->symbol, spec->function))
+            if (is_named(spec, word, subroutine->symbol))
                 add_entry(spec, (Code){function, subroutine->offset}, matches);
     }
-    if (section_mentions(image, ".debug_info", word) || section_mentions(image, ".debug_str", word))
+    if (may_be_inlined(image, word))
         EACH (function, &image->functions)
             if (function_has_lines(function))
                 match_inlined(spec, function, matches);
@@ -207,18 +218,39 @@ static void match_line(const Spec *spec, Image *image, Matches *matches)
 static void match_instruction(const Spec *spec, Image *image, Matches *matches)
 {
     char *word = last_word(spec->function);
+    bool may_inline = may_be_inlined(image, word);
     EACH (function, &image->functions) {
         Code code = {function, (uint32_t)spec->number};
-        if (spec->number < function->size && strstr(function->symbol, word) &&
-            name_matches(function->symbol, spec->function))
+        const Inlined *inlined = may_inline && spec->number < function->size ? site_at(code)->inlined : NULL;
+        if (spec->number < function->size &&
+            (is_named(spec, word, function->symbol) || (inlined && is_named(spec, word, inlined->symbol))))
             list_push(matches, {code, site_at(code)->line});
+        EACH (subroutine, &function->subroutines) {
+            Code inner = {function, subroutine->offset + code.offset};
+            if (spec->number < subroutine->size && is_named(spec, word, subroutine->symbol))
+                list_push(matches, {inner, site_at(inner)->line});
+        }
     }
     free(word);
 }
 
+/* A pattern without wildcards may be any part of the name. */
+static void match_launch(const Spec *spec, Image *image, Matches *matches)
+{
+    const char *pattern = spec->function ? spec->function : "";
+    EACH (function, &image->functions) {
+        const char *name = !function->is_kernel ? NULL : *pattern ? name_for_display(function->symbol) : "";
+        if (name && (strstr(name, pattern) || fnmatch(pattern, name, 0) == 0 ||
+                     strcmp(function->symbol, pattern) == 0))
+            add_entry(&(Spec){0}, (Code){function, function_body(function)}, matches);
+    }
+}
+
 void spec_resolve(const Spec *spec, Image *image, Matches *matches)
 {
-    if (spec->kind == SPEC_FUNCTION)
+    if (spec->kind == SPEC_LAUNCH)
+        match_launch(spec, image, matches);
+    else if (spec->kind == SPEC_FUNCTION)
         match_function(spec, image, matches);
     else if (spec->kind == SPEC_LINE)
         match_line(spec, image, matches);
@@ -264,6 +296,8 @@ char *spec_explain(const Spec *spec, const Clues *clues, const char *program)
         return formatted("%s has loaded no kernel", program);
     if (spec->kind == SPEC_ADDRESS)
         return formatted("no device code is loaded at 0x%" PRIx64, spec->number);
+    if (spec->kind == SPEC_LAUNCH)
+        return formatted("no kernel that matches has been loaded");
     if (spec->kind != SPEC_FUNCTION && !clues->has_lines)
         return formatted("no line information in %s: " REBUILD_FOR_LINES, program);
     if (spec->kind == SPEC_LINE && (clues->has_file || !spec->file))

@@ -5,12 +5,19 @@
 
 #define REBUILD_FOR_LINES "rebuild with nvcc -G (variables and lines) or -lineinfo (lines only)"
 
-typedef enum { SPEC_FUNCTION, SPEC_LINE, SPEC_ADDRESS, SPEC_ANY_KERNEL, SPEC_INSTRUCTION } SpecKind;
+typedef enum {
+    SPEC_FUNCTION,
+    SPEC_LINE,
+    SPEC_ADDRESS,
+    SPEC_ANY_KERNEL,
+    SPEC_INSTRUCTION,
+    SPEC_LAUNCH
+} SpecKind;
 
 typedef struct {
     SpecKind kind;
-    char *file; /* NULL: any file that is not the toolkit's */
-    char *function;
+    char *file;      /* NULL: any file that is not the toolkit's */
+    char *function;  /* for SPEC_LAUNCH a pattern, or NULL */
     uint64_t number; /* a line, an address, or an instruction's offset in its function */
 } Spec;
 

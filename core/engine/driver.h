@@ -3,7 +3,7 @@
 
 #include <cudadebugger.h>
 
-#include "core/engine/protocol.h"
+#include "core/engine/host_side.h"
 
 /* 13.2 gave these names to new slots, which older drivers lack, and renamed the old ones. */
 #if CUDBG_API_VERSION_MAJOR * 100 + CUDBG_API_VERSION_MINOR >= 1302
@@ -15,6 +15,15 @@
 #define RESUME_WARPS_UNTIL_PC resumeWarpsUntilPC
 #define READ_REGISTER_RANGE readRegisterRange
 #endif
+
+#define ENGINE_CAPABILITIES                                                                                  \
+    (CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING | CUDBG_DEBUGGER_CAPABILITY_SUSPEND_EVENTS |            \
+     CUDBG_DEBUGGER_CAPABILITY_REPORT_EXCEPTIONS_IN_EXITED_WARPS |                                           \
+     CUDBG_DEBUGGER_CAPABILITY_NO_CONTEXT_PUSH_POP_EVENTS | CUDBG_DEBUGGER_CAPABILITY_ENABLE_CUDA_LOGS |     \
+     CUDBG_DEBUGGER_CAPABILITY_COLLECT_CPU_CALL_STACK_FOR_KERNEL_LAUNCHES | FLUSH_PRINTF_ON_SUSPEND)
+
+/* Standard input and output are moved here, out of the driver's reach. */
+enum { ENGINE_INPUT = 3, ENGINE_OUTPUT };
 
 typedef struct {
     unsigned contexts;
@@ -39,8 +48,11 @@ typedef struct {
     void *library;
     CUDBGAPI api;
     uint32_t major, minor, revision;
-    int wakeup;
     bool unacknowledged;
+    HostSide host;
+    Numbers unlogged;      /* error codes that the driver has had no words for */
+    uint64_t their_driver; /* where an attached process has it */
+    bool attaching, stop_due, detached;
     Device devices[CUDBG_MAX_DEVICES];
     LIST(EngineBreakpoint) breakpoints;
     LIST(struct KnownGrid) grids;
@@ -62,7 +74,24 @@ ReplyKind engine_result(Engine *engine, const char *call, CUDBGResult result);
 /* Reads the next request into the engine. False when the debugger has gone. */
 bool engine_receive(Request *request, Buffer *body);
 
+/* From any thread. No reply follows it. */
+void engine_say_gone(int32_t status);
+/* When the debugger has gone. An attached process is left running; any other dies with us. */
+_Noreturn void engine_leave(Engine *engine);
+ReplyKind engine_set_suspended(Engine *engine, bool suspended);
+/* Puts the event in the reply, if a call has failed. */
+bool engine_report_failed_call(Engine *engine);
+ReplyKind engine_await_detach(Engine *engine, int timeout_ms);
+void attach_complete(Engine *engine);
+
 ReplyKind serve_load(Engine *engine);
+ReplyKind serve_join(Engine *engine);
+ReplyKind serve_attach(Engine *engine);
+ReplyKind serve_detach(Engine *engine);
+ReplyKind serve_suspend(Engine *engine);
+ReplyKind serve_waits(Engine *engine);
+ReplyKind serve_launch_site(Engine *engine);
+ReplyKind serve_allocations(Engine *engine);
 ReplyKind serve_initialize(Engine *engine);
 ReplyKind serve_wait(Engine *engine);
 ReplyKind serve_breakpoints(Engine *engine);

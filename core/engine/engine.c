@@ -1,6 +1,8 @@
 #include "core/engine/engine.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -9,10 +11,8 @@
 /* The newest slot that we call, setNotifyNewEventCallback with its user data, came with CUDA 13.0. */
 enum { OLDEST_MAJOR = 13 };
 
-static const uint32_t capabilities =
-    CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING | CUDBG_DEBUGGER_CAPABILITY_SUSPEND_EVENTS |
-    CUDBG_DEBUGGER_CAPABILITY_REPORT_EXCEPTIONS_IN_EXITED_WARPS |
-    CUDBG_DEBUGGER_CAPABILITY_NO_CONTEXT_PUSH_POP_EVENTS | FLUSH_PRINTF_ON_SUSPEND;
+static pthread_mutex_t replying = PTHREAD_MUTEX_INITIALIZER;
+static bool said_gone;
 
 ReplyKind engine_result(Engine *engine, const char *call, CUDBGResult result)
 {
@@ -62,7 +62,7 @@ ReplyKind serve_load(Engine *engine)
 /* Runs on a thread of the driver's, which may not call the API. */
 static void notify(CUDBGEventCallbackData *data)
 {
-    eventfd_write(((Engine *)data->userData)->wakeup, 1);
+    eventfd_write(((Engine *)data->userData)->host.wakeup, 1);
 }
 
 ReplyKind serve_initialize(Engine *engine)
@@ -76,17 +76,46 @@ ReplyKind serve_initialize(Engine *engine)
                                               "libcudadebugger.so.1 is installed");
         return REPLY_FAILED;
     }
-    engine->wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    MUST(engine, setNotifyNewEventCallback, notify, engine);
-    Greeting greeting = {(uint32_t)getpid(), engine->revision, capabilities};
-    buffer_add(&engine->reply, &greeting, sizeof greeting);
-    return REPLY_DONE;
+    return CALL(engine, setNotifyNewEventCallback, notify, engine);
+}
+
+static bool send_reply(ReplyKind kind, const void *body, size_t size)
+{
+    pthread_mutex_lock(&replying);
+    bool sent = said_gone || wire_send(ENGINE_OUTPUT, &(Reply){kind, size}, sizeof(Reply), body, size);
+    said_gone |= kind == REPLY_GONE;
+    pthread_mutex_unlock(&replying);
+    return sent;
+}
+
+void engine_say_gone(int32_t status)
+{
+    send_reply(REPLY_GONE, &status, sizeof status);
+}
+
+void engine_leave(Engine *engine)
+{
+    if (engine->host.attached)
+        serve_detach(engine);
+    _exit(0); /* the driver's exit handlers would wait for the program */
+}
+
+/* The driver's messages would spoil the protocol, or the screen. */
+static void take_streams(void)
+{
+    dup3(STDIN_FILENO, ENGINE_INPUT, O_CLOEXEC);
+    dup3(STDOUT_FILENO, ENGINE_OUTPUT, O_CLOEXEC);
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int i = 0; i < 3; i++)
+        dup2(nothing, i);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
 }
 
 bool engine_receive(Request *request, Buffer *body)
 {
-    return wire_receive(ENGINE_SOCKET, request, sizeof *request) &&
-           wire_receive_body(ENGINE_SOCKET, body, request->size) && request->kind < REQUEST_COUNT &&
+    return wire_receive(ENGINE_INPUT, request, sizeof *request) &&
+           wire_receive_body(ENGINE_INPUT, body, request->size) && request->kind < REQUEST_COUNT &&
            request->device < CUDBG_MAX_DEVICES;
 }
 
@@ -95,6 +124,10 @@ int engine_main(void)
     static ReplyKind (*const handlers[REQUEST_COUNT])(Engine *) = {
         [REQUEST_LOAD] = serve_load,
         [REQUEST_INITIALIZE] = serve_initialize,
+        [REQUEST_JOIN] = serve_join,
+        [REQUEST_ATTACH] = serve_attach,
+        [REQUEST_DETACH] = serve_detach,
+        [REQUEST_SUSPEND] = serve_suspend,
         [REQUEST_WAIT] = serve_wait,
         [REQUEST_IMAGE] = serve_image,
         [REQUEST_BREAKPOINTS] = serve_breakpoints,
@@ -107,18 +140,23 @@ int engine_main(void)
         [REQUEST_WRITE] = serve_write,
         [REQUEST_WRITE_REGISTER] = serve_write_register,
         [REQUEST_DUMP] = serve_dump,
+        [REQUEST_WAITS] = serve_waits,
+        [REQUEST_LAUNCH_SITE] = serve_launch_site,
+        [REQUEST_ALLOCATIONS] = serve_allocations,
     };
-    static Engine engine;
+    static Engine engine = {.host.lock = PTHREAD_MUTEX_INITIALIZER};
+    take_streams();
+    engine.host.wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    (void)wire_send(ENGINE_OUTPUT, HELLO, strlen(HELLO), NULL, 0);
     while (engine_receive(&engine.request, &engine.body)) {
         if (engine.request.kind == REQUEST_INTERRUPT) /* it came just after what it was meant to end */
             continue;
         if (!engine.api && engine.request.kind != REQUEST_LOAD)
             break;
         buffer_cut(&engine.reply, 0);
-        Reply reply = {.kind = handlers[engine.request.kind](&engine)};
-        reply.size = engine.reply.count;
-        if (!wire_send(ENGINE_SOCKET, &reply, sizeof reply, engine.reply.at, engine.reply.count))
+        ReplyKind kind = handlers[engine.request.kind](&engine);
+        if (!send_reply(kind, engine.reply.at, engine.reply.count))
             break;
     }
-    _exit(0); /* the driver's exit handlers would wait for the program */
+    engine_leave(&engine);
 }

@@ -2,5 +2,5 @@
  * where they can be killed. */
 #pragma once
 
-/* Serves requests on ENGINE_SOCKET until it closes. */
+/* Serves requests on standard input until it closes. */
 int engine_main(void);

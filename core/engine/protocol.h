@@ -1,20 +1,29 @@
-/* What the debugger, its engine and the agent say to each other. All three come from one binary, so the
+/* What the debugger and its engines say to each other. Both come from one version of the binary, so the
  * structs travel as they are.
  *
  * The debugger sends a Request and the engine answers with one Reply, each followed by `size` bytes. Only
- * REQUEST_INTERRUPT may be sent while an answer is due, and it gets none of its own. */
+ * REQUEST_INTERRUPT may be sent while an event or a step is due, and it gets no answer of its own.
+ *
+ * A host stack is its depth and then, for each frame, a return address within a file and that file's path:
+ * the numbers in ULEB128, the path ending in a NUL. */
 #pragma once
 
+#include "core/agent/messages.h"
 #include "core/base/bytes.h"
-#include "core/engine/greeting.h"
 #include "core/target/snapshot.h"
 
-/* `warpsight --engine` talks on this descriptor. */
-enum { ENGINE_SOCKET = 3 };
+/* `warpsight --engine` talks on its standard input and output, and begins with this line. A login script on
+ * another host may print something before it. */
+#define HELLO_PREFIX "\177warpsight "
+#define HELLO HELLO_PREFIX WARPSIGHT_VERSION " protocol 1\n"
 
 typedef enum {
-    REQUEST_LOAD,         /* loads the driver */
-    REQUEST_INITIALIZE,   /* -> Greeting */
+    REQUEST_LOAD,       /* loads the driver */
+    REQUEST_INITIALIZE, /* starts its debugger API */
+    REQUEST_JOIN,       /* the name of an agent's socket */
+    REQUEST_ATTACH,     /* in place of those two; `number` is the process */
+    REQUEST_DETACH,
+    REQUEST_SUSPEND,
     REQUEST_WAIT,         /* -> Event. Acknowledges the previous event, and first resumes if `number` is 1 */
     REQUEST_INTERRUPT,    /* Breakpoints that catch a warp that spins */
     REQUEST_IMAGE,        /* `address` is the handle, `number` the size -> the relocated image */
@@ -28,6 +37,10 @@ typedef enum {
     REQUEST_WRITE,          /* `which` is a Space; the bytes */
     REQUEST_WRITE_REGISTER, /* `which` is a Bank, `address` the register, `number` its value */
     REQUEST_DUMP,           /* a path */
+    REQUEST_WAITS,          /* -> a CUDBGCbuThreadState for each lane */
+    REQUEST_LAUNCH_SITE,    /* -> a host stack */
+    /* -> how many host stacks, each after its key; then each allocation's address, size and two keys */
+    REQUEST_ALLOCATIONS,
     REQUEST_COUNT,
 } RequestKind;
 
@@ -38,7 +51,12 @@ typedef struct {
     uint64_t size;
 } Request;
 
-typedef enum { REPLY_DONE, REPLY_REFUSED, REPLY_FAILED /* with a message */ } ReplyKind;
+typedef enum {
+    REPLY_DONE,
+    REPLY_REFUSED,
+    REPLY_FAILED, /* with a message */
+    REPLY_GONE,   /* at any time, and the last: the process has ended. With its wait status, or -1 */
+} ReplyKind;
 
 typedef struct {
     uint64_t kind, size;
@@ -48,6 +66,7 @@ typedef enum {
     EVENT_IMAGE_LOADED,
     EVENT_IMAGE_UNLOADED,
     EVENT_FUNCTIONS_LOADED, /* followed by pairs of section and address */
+    EVENT_FAILED_CALL,      /* followed by a FailedCall, the driver's log up to a NUL, and a host stack */
     EVENT_STOPPED,
 } EventKind;
 

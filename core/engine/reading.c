@@ -59,6 +59,15 @@ ReplyKind serve_returns(Engine *engine)
                  : REPLY_DONE;
 }
 
+ReplyKind serve_waits(Engine *engine)
+{
+    const Request *r = &engine->request;
+    CUDBGCbuWarpState state;
+    MUST(engine, getCbuWarpState, r->device, r->sm, 1ull << r->slot, &state, 1);
+    buffer_add(&engine->reply, state.threadState, sizeof state.threadState);
+    return REPLY_DONE;
+}
+
 static ReplyKind read_parameter(Engine *engine, void *bytes, uint32_t size)
 {
     const Request *r = &engine->request;

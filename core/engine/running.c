@@ -6,7 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-static ReplyKind set_suspended(Engine *engine, bool suspended)
+ReplyKind engine_set_suspended(Engine *engine, bool suspended)
 {
     for (uint32_t i = 0; i < CUDBG_MAX_DEVICES; i++) {
         Device *device = &engine->devices[i];
@@ -21,6 +21,11 @@ static ReplyKind set_suspended(Engine *engine, bool suspended)
     return REPLY_DONE;
 }
 
+ReplyKind serve_suspend(Engine *engine)
+{
+    return engine_set_suspended(engine, true);
+}
+
 static ReplyKind report(Engine *engine, Event event)
 {
     buffer_add(&engine->reply, &event, sizeof event);
@@ -30,8 +35,9 @@ static ReplyKind report(Engine *engine, Event event)
 /* The driver's own notice of a stop may be stale, so make sure. */
 static ReplyKind report_stop(Engine *engine)
 {
-    return set_suspended(engine, true) == REPLY_DONE ? report(engine, (Event){.kind = EVENT_STOPPED})
-                                                     : REPLY_FAILED;
+    engine->stop_due = false;
+    return engine_set_suspended(engine, true) == REPLY_DONE ? report(engine, (Event){.kind = EVENT_STOPPED})
+                                                            : REPLY_FAILED;
 }
 
 /* `count` is how many the module has loaded in all. */
@@ -63,7 +69,9 @@ static ReplyKind handle(Engine *engine, const CUDBGEvent *event)
         return report(
             engine, (Event){.kind = EVENT_IMAGE_UNLOADED, .device = unloaded.dev, .handle = unloaded.handle});
     case CUDBG_EVENT_FUNCTIONS_LOADED: return report_functions(engine, event->cases.functionsLoaded);
-    case CUDBG_EVENT_ALL_DEVICES_SUSPENDED: return report_stop(engine);
+    case CUDBG_EVENT_ALL_DEVICES_SUSPENDED: return engine->attaching ? REPLY_REFUSED : report_stop(engine);
+    case CUDBG_EVENT_ATTACH_COMPLETE: attach_complete(engine); return report_stop(engine);
+    case CUDBG_EVENT_DETACH_COMPLETE: engine->detached = true; break;
     case CUDBG_EVENT_INTERNAL_ERROR:
         return engine_result(engine, "debug engine", event->cases.internalError.errorType);
     default: break;
@@ -97,22 +105,40 @@ static ReplyKind drain(Engine *engine)
 
 ReplyKind serve_wait(Engine *engine)
 {
-    if (engine->request.number && set_suspended(engine, false) != REPLY_DONE)
+    if (engine->request.number && engine_set_suspended(engine, false) != REPLY_DONE)
         return REPLY_FAILED;
+    host_release_error(&engine->host);
     for (;;) {
         eventfd_t ignored;
-        eventfd_read(engine->wakeup, &ignored);
+        eventfd_read(engine->host.wakeup, &ignored);
         ReplyKind reply = drain(engine);
+        if (reply == REPLY_REFUSED && engine->stop_due)
+            return report_stop(engine);
+        if (reply == REPLY_REFUSED && engine_report_failed_call(engine))
+            return REPLY_DONE;
         if (reply != REPLY_REFUSED)
             return reply;
-        struct pollfd sources[] = {{.fd = engine->wakeup, .events = POLLIN},
-                                   {.fd = ENGINE_SOCKET, .events = POLLIN}};
+        struct pollfd sources[] = {{engine->host.wakeup, POLLIN, 0}, {ENGINE_INPUT, POLLIN, 0}};
         if (poll(sources, COUNT(sources), -1) > 0 && sources[1].revents) {
             if (!engine_receive(&engine->request, &engine->body))
-                _exit(0);
+                engine_leave(engine);
             return report_stop(engine);
         }
     }
+}
+
+ReplyKind engine_await_detach(Engine *engine, int timeout_ms)
+{
+    engine->attaching = true; /* so that nothing is suspended again */
+    for (eventfd_t ignored; !engine->detached; eventfd_read(engine->host.wakeup, &ignored)) {
+        ReplyKind reply;
+        while ((reply = drain(engine)) == REPLY_DONE)
+            buffer_cut(&engine->reply, 0);
+        if (!engine->detached && (reply == REPLY_FAILED ||
+                                  poll(&(struct pollfd){engine->host.wakeup, POLLIN, 0}, 1, timeout_ms) == 0))
+            return engine_result(engine, "detach", CUDBG_ERROR_COMMUNICATION_FAILURE);
+    }
+    return REPLY_DONE;
 }
 
 static int compare_breakpoints(const void *a, const void *b)
@@ -162,13 +188,12 @@ static void *watch_for_interrupt(void *argument)
 {
     const Watch *watch = argument;
     Engine *engine = watch->engine;
-    struct pollfd sources[] = {{.fd = watch->over, .events = POLLIN},
-                               {.fd = ENGINE_SOCKET, .events = POLLIN}};
+    struct pollfd sources[] = {{.fd = watch->over, .events = POLLIN}, {.fd = ENGINE_INPUT, .events = POLLIN}};
     Request request;
     Buffer body = {0};
     while (poll(sources, COUNT(sources), -1) < 0 || !sources[0].revents) {
         if (!engine_receive(&request, &body))
-            _exit(0);
+            break;
         Listed traps = listed_in(&body);
         EACH (trap, &traps) {
             bool known = trap->address == engine->request.address ||

@@ -7,6 +7,8 @@ static bool send_all(int socket, const char *bytes, size_t size)
 {
     while (size) {
         ssize_t sent = send(socket, bytes, size, MSG_NOSIGNAL);
+        if (sent < 0 && errno == ENOTSOCK) /* sshd gives its commands pipes */
+            sent = write(socket, bytes, size);
         if (sent < 0 && errno != EINTR)
             return false;
         bytes += MAX(sent, 0);
@@ -28,7 +30,7 @@ bool wire_send(int socket, const void *head, size_t head_size, const void *body,
 bool wire_receive(int socket, void *bytes, size_t size)
 {
     for (size_t have = 0; have < size;) {
-        ssize_t got = recv(socket, (char *)bytes + have, size - have, MSG_WAITALL);
+        ssize_t got = read(socket, (char *)bytes + have, size - have);
         if (got == 0 || (got < 0 && errno != EINTR))
             return false;
         have += (size_t)MAX(got, 0);

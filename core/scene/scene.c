@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/symbols/names.h"
 #include "core/symbols/sass.h"
 
 static const char *describe_wait(Scene *scene, Target *target, Thread thread)
@@ -24,7 +25,7 @@ static void add_frames(Scene *scene, Stack *stack)
     enum { MOST_FRAMES = 1000 };
     Frame frame;
     for (size_t number = 0; number < MOST_FRAMES && stack_frame(stack, number, &frame); number++)
-        list_push(&scene->frames, {frame_function(&frame), frame.line, frame.inlined});
+        list_push(&scene->frames, {name_shortened(frame_function(&frame)), frame.line, frame.inlined});
 }
 
 static void add_focus(Scene *scene, SceneMaker *maker, Session *session)
@@ -41,13 +42,40 @@ static void add_focus(Scene *scene, SceneMaker *maker, Session *session)
     scene->frame = session->frame;
     scene->line = context.frame.line;
     if (!scene->line.file)
-        scene->no_source = arena_format(&scene->arena,
-                                        "no line information for %s. Rebuild with nvcc -G (variables and "
-                                        "lines) or -lineinfo (lines only); `up` selects the caller.",
-                                        frame_function(&context.frame));
+        scene->no_source = arena_format(
+            &scene->arena,
+            "no line information for %s. Rebuild with nvcc -G (variables and "
+            "lines) or -lineinfo (lines only); `sass` shows the machine code, and `up` selects the caller.",
+            name_shortened(frame_function(&context.frame)));
+    else
+        scene->stale = source_staleness(&session->sources, sources_get(&session->sources, scene->line.file),
+                                        context.frame.code.function->image);
     add_frames(scene, &stack);
     scene_add_variables(scene, maker, session, &context);
     stack_close(&stack);
+}
+
+static void add_launch_site(Scene *scene, Session *session)
+{
+    HostStack stack = session_launch_site(session);
+    HostFrame caller = host_stack_caller(&stack);
+    Buffer text = {0};
+    if (caller.module) {
+        describe_host_frame(&caller, &text);
+        scene->launched_from = buffer_finish(&text, &scene->arena);
+    }
+    list_free(&stack);
+}
+
+static void add_ranks(Scene *scene, const Session *session)
+{
+    RankStatuses ranks = ranks_survey(session);
+    for (size_t i = 0; ranks.count > 1 && i < ranks.count; i++) {
+        const RankStatus *each = &ranks.at[i];
+        list_push(&scene->ranks, {each->rank.number, each->state, each->rank.number == session->target->rank,
+                                  each->rank.state == RANK_STOPPED, each->failed, each->differs});
+    }
+    list_free(&ranks);
 }
 
 static const char *advise(Scene *scene, const Session *session)
@@ -89,10 +117,12 @@ Scene *scene_make(SceneMaker *maker, Session *session)
         describe_launch(&text, target, scene->grid);
         scene->launch = buffer_finish(&text, &scene->arena);
         add_focus(scene, maker, session);
+        add_launch_site(scene, session);
         scene_add_map(scene, maker, session);
     } else {
         scene->advice = advise(scene, session);
     }
+    add_ranks(scene, session);
     scene_add_panels(scene, maker, session);
     const char *file = scene->listed.file ? scene->listed.file
                        : scene->line.file ? scene->line.file
@@ -117,6 +147,7 @@ void scene_free(Scene *scene)
     if (!scene)
         return;
     snapshot_release(scene->snapshot);
+    list_free(&scene->ranks);
     list_free(&scene->marks);
     list_free(&scene->blocks);
     list_free(&scene->breakpoints);

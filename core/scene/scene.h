@@ -79,9 +79,11 @@ typedef struct Scene {
     Line line;
     const Source *source;  /* the latest one, when the focus has no line */
     const char *no_source; /* why the focus has none */
+    const char *stale;     /* how the source differs from what was built, if it does */
     Line listed;           /* where `list` has gone */
     LIST(BreakpointRow) breakpoints;
     LIST(FrameRow) frames;
+    const char *launched_from; /* `tour.cu:52`, on the host; NULL when it is not known */
     uint32_t frame;
     VariableRows variables;
     const char *no_variables;

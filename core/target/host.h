@@ -29,3 +29,30 @@ typedef struct {
 
 /* In order of address. */
 typedef LIST(Region) Regions;
+
+/* The user's innermost frame, one with a line if there is any; zeroed if there is none. */
+static inline HostFrame host_stack_caller(const HostStack *stack)
+{
+    HostFrame caller = {0};
+    EACH (frame, stack)
+        if (frame->is_users && !caller.line.file && (frame->line.file || !caller.module))
+            caller = *frame;
+    return caller;
+}
+
+/* The first of a process's kernels to fault. */
+typedef struct {
+    const char *kernel; /* NULL while none has */
+    HostFrame launched;
+    bool can_go_on;
+} FaultedKernel;
+
+/* A call of the runtime or the driver that failed. The texts are interned, but for `detail`. */
+typedef struct {
+    int code;
+    const char *function, *name, *text;
+    const char *detail; /* the driver's log of it; may be empty */
+    HostStack stack;
+    unsigned rank;
+    FaultedKernel after;
+} ApiError;

@@ -5,8 +5,11 @@
 
 typedef struct {
     char *path;
-    Texts arguments;  /* after the program's name */
-    char *input_file; /* for `run < FILE` */
+    Texts arguments;   /* after the program's name */
+    char *input_file;  /* for `run < FILE` */
+    const char *host;  /* where it runs; NULL for here */
+    Texts environment; /* each NAME=VALUE that the user has set, for another host */
+    int attach;        /* a process to join instead, if not 0 */
     /* Standard input is the debugger's own; otherwise it is the terminal that the program writes to. */
     bool inherits_input;
     bool separates_errors;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'dump_set.c',
   'goal.c',
   'launch.c',
   'snapshot.c',
@@ -16,13 +17,20 @@ if with_cuda
   core_sources += files(
     'dump.c',
     'dump_file.c',
+    'live/events.c',
+    'live/host_reads.c',
+    'live/host_symbols.c',
+    'live/launcher.c',
     'live/link.c',
     'live/live.c',
     'live/machine.c',
     'live/plan.c',
+    'live/processes.c',
     'live/program.c',
+    'live/remote.c',
     'live/resume.c',
     'live/stepper.c',
+    'live/supervisor.c',
     'live/ticker.c',
   )
 else

@@ -44,7 +44,14 @@ typedef struct {
     bool backward;
 } Move;
 
-typedef enum { STOP_BREAKPOINT, STOP_STEP, STOP_FAULT, STOP_INTERRUPT, STOP_EXITED } StopReason;
+typedef enum {
+    STOP_BREAKPOINT,
+    STOP_STEP,
+    STOP_FAULT,
+    STOP_INTERRUPT,
+    STOP_EXITED,
+    STOP_API_ERROR
+} StopReason;
 
 typedef struct {
     StopReason reason;
@@ -64,6 +71,21 @@ typedef struct {
 
 typedef LIST(Arrival) Arrivals;
 
+typedef enum { RANK_RUNNING, RANK_STOPPED, RANK_ENDED, RANK_SILENT /* it would not stop */ } RankState;
+
+/* One of the processes that use CUDA, or one of several dumps. */
+typedef struct {
+    unsigned number;
+    RankState state;
+    int pid;
+    int status;              /* of one that has ended, as wait() gives it, or -1 */
+    const char *host, *file; /* NULL for this host; of a dump */
+    bool attached;
+} Rank;
+
+/* In order of number. */
+typedef LIST(Rank) Ranks;
+
 /* How a target calls its owner back. */
 typedef struct {
     void *owner;
@@ -75,6 +97,8 @@ typedef struct {
     bool (*choose)(void *owner, const Arrivals *arrivals, ThreadId *chosen);
     void (*notice)(void *owner, const char *text);
     Bell *interrupt;
+    /* Returns whether to stop there. The error lasts only for the call. */
+    bool (*failed_call)(void *owner, const ApiError *error);
 } Hooks;
 
 typedef struct Target Target;
@@ -91,13 +115,20 @@ typedef struct {
     void (*list_regions)(Target *target, Regions *regions);
     /* Appends the host's stack at the grid's launch. */
     void (*read_launch_site)(Target *target, const Grid *grid, HostStack *stack);
+    /* From the host that the program runs on. */
+    bool (*read_file)(Target *target, const char *path, Buffer *contents);
     /* Each returns why it could not be done. */
     Absence (*write_register)(Target *target, Thread thread, Bank bank, uint32_t number, uint32_t value);
     Absence (*write_memory)(Target *target, Thread thread, Space space, uint64_t address, const void *bytes,
                             size_t size);
     bool (*move)(Target *target, const Move *move, Outcome *outcome, Error *error);
     bool (*write_dump)(Target *target, const char *path, Error *error);
-    /* Ends the program, if one runs. */
+    void (*list_ranks)(Target *target, Ranks *ranks);
+    /* Of one that is stopped. The snapshot, the modules and every other operation are then that rank's. */
+    bool (*select_rank)(Target *target, unsigned rank, Error *error);
+    /* Waits a moment for another rank to stop, and selects it. `rank` is one to interrupt, or -1. */
+    bool (*gather)(Target *target, int rank, Outcome *outcome);
+    /* Ends the program, if one runs; one that was attached to runs on. */
     void (*kill)(Target *target);
     void (*close)(Target *target);
 } TargetOps;
@@ -109,6 +140,8 @@ struct Target {
     bool started;       /* there is a program, or its remains, to look at */
     bool used_cuda;     /* in the latest run */
     Snapshot *snapshot; /* NULL while no kernel is stopped */
+    unsigned rank;
+    uint32_t process; /* tells whose `modules` they are; never used twice */
     Modules modules;
     Numbers breakpoints;
     /* At this address, so many inlined calls are about to begin. Threads there are shown at the call. */

@@ -25,6 +25,11 @@ Target *live_open(Launch *launch, Error *error)
     return decline("debug a program", error);
 }
 
+int supervisor_main(void)
+{
+    return 1;
+}
+
 int engine_main(void)
 {
     return 1;

@@ -4,7 +4,7 @@ import os
 
 from harness import SCRATCH, at, batch, line_of, program
 
-from gpu.common import Conversation, GpuTest, lines, processes, wait_for_no_process
+from gpu.common import ENGINE, Conversation, GpuTest, lines, processes, wait_for_no_process
 
 
 class Breakpoints(GpuTest):
@@ -147,7 +147,7 @@ class Process(GpuTest):
         )
 
     def test_the_program_or_the_engine_is_killed(self):
-        for victim in (program("vecadd"), "warpsight --engine"):
+        for victim in (program("vecadd"), ENGINE):
             with self.subTest(victim), Conversation(program("vecadd")) as talk:
                 talk.ask("start")
                 os.kill(processes(victim)[0], 9)

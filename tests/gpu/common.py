@@ -3,6 +3,8 @@
 import functools
 import json
 import os
+import select
+import signal
 import subprocess
 import threading
 import unittest
@@ -10,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import FIND_SOURCES, SOURCE_FOLDERS, WARPSIGHT, needs_gpu, program, wait_until
+
+ENGINE = f"{WARPSIGHT} --engine"
 
 
 @functools.cache
@@ -59,13 +63,13 @@ def processes(*names):
 
 
 def wait_for_no_process(name):
-    wait_until(lambda: not processes(program(name), "warpsight --engine"), "a process is left")
+    wait_until(lambda: not processes(program(name), ENGINE), "a process is left")
 
 
 class Conversation:
     """A batch that reads its commands from a pipe, one at a time. Use it in a `with`."""
 
-    def __init__(self, *target):
+    def __init__(self, *target, env=None):
         commands, self.pipe = os.pipe()
         self.process = subprocess.Popen(
             [WARPSIGHT, "--batch", "--json", *FIND_SOURCES, "-x", f"/dev/fd/{commands}", *target],
@@ -74,6 +78,7 @@ class Conversation:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            env=env,
         )
         os.close(commands)
         self.watchdog = threading.Timer(30, self.process.kill)
@@ -93,6 +98,13 @@ class Conversation:
 
     def receive(self):
         return json.loads(self.process.stdout.readline())
+
+    def interrupt(self, command):
+        """Presses Ctrl-C until the command answers: one that comes too early is forgotten."""
+        self.send(command)
+        while not select.select([self.process.stdout], [], [], 0.2)[0]:
+            self.process.send_signal(signal.SIGINT)
+        return self.receive()
 
     def ask(self, command):
         self.send(command)

@@ -104,6 +104,8 @@ static uint32_t *find_moves(const History *history, const Still *still)
 
 void history_add(History *history, Still still)
 {
+    /* The failed call itself is not kept. */
+    still.outcome.reason = still.outcome.reason == STOP_API_ERROR ? STOP_INTERRUPT : still.outcome.reason;
     still.stamp = history->stamps = MAX(still.stamp, history->stamps + 1);
     still.moved = still.moved ? still.moved : find_moves(history, &still);
     list_push(&history->stills, still);
@@ -158,11 +160,12 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
     if (!history->back_end || history_reviews(history, move))
         return history_seek(target, move, outcome, error);
     target->kind = history->own_kind;
+    uint32_t process = target->process;
     history->bypassed = true;
     bool moved = history->back_end->move(target, move, outcome, error);
     history->bypassed = false;
     /* Old stops mean nothing without the code that they stood in. */
-    if (move->kind == MOVE_START || history->code_epoch != target->code_epoch ||
+    if (move->kind == MOVE_START || history->code_epoch != target->code_epoch || process != target->process ||
         (!moved && !target->started && !history->every_line))
         history_forget(history);
     history->code_epoch = target->code_epoch;
@@ -174,6 +177,50 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
                             .outcome = moved ? *outcome
                                              : (Outcome){.reason = STOP_INTERRUPT, .thread = move->thread}});
     return moved;
+}
+
+/* The stops are of one process, so they begin anew with another. */
+static void follow_process(Target *target, uint32_t former, Outcome outcome)
+{
+    History *history = target->history;
+    history->bypassed = false;
+    if (target->process == former)
+        return;
+    history_forget(history);
+    history->code_epoch = target->code_epoch;
+    if (target->snapshot && !history->switched_off)
+        history_add(history, (Still){.snapshot = snapshot_hold(target->snapshot), .outcome = outcome});
+}
+
+/* The back end must find its own snapshot in the target. */
+static uint32_t leave_to_back_end(Target *target)
+{
+    if (history_is_past(target->history))
+        history_show(target, target->history->stills.count - 1);
+    target->history->bypassed = true;
+    return target->process;
+}
+
+static bool select_rank(Target *target, unsigned rank, Error *error)
+{
+    uint32_t former = leave_to_back_end(target);
+    bool selected = target->history->back_end->select_rank(target, rank, error);
+    follow_process(target, former, (Outcome){.reason = STOP_INTERRUPT});
+    return selected;
+}
+
+static bool gather(Target *target, int rank, Outcome *outcome)
+{
+    uint32_t former = leave_to_back_end(target);
+    bool found = target->history->back_end->gather(target, rank, outcome);
+    follow_process(target, former, found ? *outcome : (Outcome){0});
+    return found;
+}
+
+static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP_LANES])
+{
+    return history_is_past(target->history) ? "not kept at this stop"
+                                            : target->history->back_end->read_waits(target, warp, states);
 }
 
 static bool write_dump(Target *target, const char *path, Error *error)
@@ -219,6 +266,9 @@ static History *interpose(Target *target, const TargetOps *back_end)
     history->ops.move = !back_end || back_end->move ? move : NULL;
     history->ops.write_dump = history->ops.write_dump ? write_dump : NULL;
     history->ops.kill = history->ops.kill ? kill_program : NULL;
+    history->ops.select_rank = history->ops.select_rank ? select_rank : NULL;
+    history->ops.gather = history->ops.gather ? gather : NULL;
+    history->ops.read_waits = history->ops.read_waits ? read_waits : NULL;
     history->ops.close = close_history;
     history_keep_reads(&history->ops);
     target->ops = &history->ops;

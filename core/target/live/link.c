@@ -1,46 +1,35 @@
 #include "core/target/live/link.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/mman.h>
+
+#include "core/base/child.h"
+#include "core/base/text.h"
+#include "core/target/live/remote.h"
 
 enum { PROMPT_MS = 30000 };
 
-/* In a session of its own, so that Ctrl-C is ours alone; the driver's messages would spoil the screen. */
-_Noreturn static void become_engine(int socket)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setsid();
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    for (int i = 0; i < 3; i++)
-        dup2(nothing, i);
-    dup2(socket, ENGINE_SOCKET);
-    fcntl(ENGINE_SOCKET, F_SETFD, 0);
-    execl("/proc/self/exe", "warpsight", "--engine", (char *)NULL);
-    _exit(127);
-}
-
-bool link_open(Link *link, Error *error)
+bool link_open(Link *link, const char *host, const char *option, Error *error)
 {
     int ends[2];
+    if (is_remote(host) && !is_host_name(host))
+        return fail(error, "`%s` is not the name of a host", host);
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "cannot start the engine: %s", strerror(errno));
-    pid_t pid = fork();
-    if (pid == 0)
-        become_engine(ends[1]);
-    int cause = errno;
-    close(ends[1]);
+    Texts command = remote_self(host, option);
+    int complaints = memfd_create("complaints", MFD_CLOEXEC);
+    pid_t pid = child_start((const char **)command.at, (int[]){ends[1], ends[1], complaints});
     if (pid < 0) {
+        (void)fail(error, "cannot start %s: %s", is_remote(host) ? "ssh" : "the engine", strerror(errno));
         close(ends[0]);
-        return fail(error, "cannot start the engine: %s", strerror(cause));
+        close(complaints);
+    } else {
+        *link = (Link){pid, ends[0], complaints, is_remote(host) ? intern(host) : NULL, .status = -1};
     }
-    *link = (Link){.pid = pid, .socket = ends[0]};
-    return true;
+    close(ends[1]);
+    texts_free(&command);
+    return pid > 0;
 }
 
 void link_close(Link *link)
@@ -48,43 +37,97 @@ void link_close(Link *link)
     if (!link->pid)
         return;
     close(link->socket);
-    kill(link->pid, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(link->pid, NULL, 0));
+    close(link->complaints);
+    child_end(link->pid);
     list_free(&link->reply);
     link->pid = 0;
 }
 
 static ReplyKind lose(Link *link, const char *how, Error *error)
 {
+    char said[512] = "";
+    if (link->pid && link->host && !link->greeted && pread(link->complaints, said, sizeof said - 1, 0) > 0) {
+        char *words = trimmed(said, strlen(said));
+        (void)fail(
+            error,
+            "cannot start warpsight on %s: %s. `ssh %s warpsight --version` must work with no password",
+            link->host, words, link->host);
+        free(words);
+    } else if (link->gone) {
+        (void)fail(error, "the program has ended");
+    } else {
+        (void)fail(error, "the engine, which talks to the driver%s%s, %s: `run` starts the program again",
+                   link->host ? " on " : "", link->host ? link->host : "", how);
+    }
     link_close(link);
-    (void)fail(error, "the engine, which talks to the driver, %s: `run` starts the program again", how);
     return REPLY_FAILED;
 }
 
+/* A failure to write is left for the reader, who can tell why. */
 bool link_send(Link *link, Request request, const void *body, size_t size, Error *error)
 {
     request.size = size;
-    return (link->pid && wire_send(link->socket, &request, sizeof request, body, size)) ||
-           lose(link, "has died", error) != REPLY_FAILED;
+    if (link->pid)
+        (void)wire_send(link->socket, &request, sizeof request, body, size);
+    return link->pid || lose(link, "has died", error) != REPLY_FAILED;
+}
+
+/* NULL, or what is wrong with it. */
+static const char *read_hello(Link *link)
+{
+    enum { LONGEST_BANNER = 1 << 16 };
+    Buffer text = {0};
+    const char *hello = NULL;
+    for (char next = 0;
+         !(hello && next == '\n') && text.count < LONGEST_BANNER && wire_receive(link->socket, &next, 1);) {
+        buffer_add(&text, next ? &next : " ", 1);
+        hello = next == '\n' ? strstr(buffer_text(&text), HELLO_PREFIX) : NULL;
+    }
+    link->greeted = hello;
+    const char *trouble = !hello                      ? "has died"
+                          : strcmp(hello, HELLO) != 0 ? "is of another version of warpsight"
+                                                      : NULL;
+    list_free(&text);
+    return trouble;
 }
 
 ReplyKind link_receive(Link *link, Error *error)
 {
     Reply reply;
+    const char *trouble = !link->pid ? "has died" : link->greeted ? NULL : read_hello(link);
+    if (trouble)
+        return lose(link, trouble, error);
     if (!wire_receive(link->socket, &reply, sizeof reply) ||
-        !wire_receive_body(link->socket, &link->reply, reply.size) || reply.kind > REPLY_FAILED)
+        !wire_receive_body(link->socket, &link->reply, reply.size) || reply.kind > REPLY_GONE)
         return lose(link, "has died", error);
+    if (reply.kind == REPLY_GONE) {
+        Reader in = reader_of(link->reply.at, link->reply.count);
+        link->status = (int32_t)read_fixed(&in, sizeof(int32_t));
+        link->gone = true;
+        return lose(link, "", error);
+    }
     if (reply.kind == REPLY_FAILED)
         (void)fail(error, "%s", buffer_text(&link->reply));
     return (ReplyKind)reply.kind;
+}
+
+static bool speaks_within(const Link *link, int timeout_ms)
+{
+    return TEMP_FAILURE_RETRY(poll(&(struct pollfd){link->socket, POLLIN, 0}, 1, timeout_ms)) != 0;
 }
 
 ReplyKind link_ask(Link *link, Request request, const void *body, size_t size, Error *error)
 {
     if (!link_send(link, request, body, size, error))
         return REPLY_FAILED;
-    struct pollfd answer = {.fd = link->socket, .events = POLLIN};
-    if (TEMP_FAILURE_RETRY(poll(&answer, 1, PROMPT_MS)) == 0)
-        return lose(link, "has stopped answering", error);
-    return link_receive(link, error);
+    return speaks_within(link, PROMPT_MS) ? link_receive(link, error)
+                                          : lose(link, "has stopped answering", error);
+}
+
+bool link_is_ending(Link *link)
+{
+    Error ignored;
+    if (link->pid && speaks_within(link, 1000))
+        link_receive(link, &ignored);
+    return link->gone;
 }

@@ -1,12 +1,11 @@
-/* Starting, ending and reading. Letting the GPU run is in resume.c. */
+/* Starting, ending and reading. Letting the GPU run is in resume.c and events.c. */
 #include "core/target/live/live.h"
 
 #include <signal.h>
 #include <unistd.h>
 
+#include "core/target/live/launcher.h"
 #include "core/target/live/state.h"
-
-enum { EXCEPTION_ASSERT = 12 };
 
 Request live_request(RequestKind kind, Thread thread)
 {
@@ -19,69 +18,17 @@ Request live_request(RequestKind kind, Thread thread)
                      .grid = warp->grid};
 }
 
-bool live_start_engine(Live *live, Error *error)
-{
-    live->initializing =
-        link_open(&live->link, error) &&
-        link_ask(&live->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error) == REPLY_DONE &&
-        link_send(&live->link, (Request){.kind = REQUEST_INITIALIZE}, NULL, 0, error);
-    if (!live->initializing)
-        link_close(&live->link);
-    return live->initializing;
-}
-
-void live_purge_unloaded(Live *live)
-{
-    Target *target = &live->machine.target;
-    if (!live->unloaded.count)
-        return;
-    EACH (handle, &live->unloaded) {
-        Module *module = modules_find(&target->modules, *handle);
-        if (module && numbers_has(&live->stopped_in, *handle))
-            target->code_epoch++;
-        if (module)
-            modules_remove(&target->modules, module);
-    }
-    list_free(&live->unloaded);
-    target->hooks.code_changed(target->hooks.owner);
-}
-
-void live_drop_process(Live *live)
-{
-    Target *target = &live->machine.target;
-    if (live->agent >= 0)
-        close(live->agent);
-    live->agent = -1;
-    live->initializing = false;
-    link_close(&live->link);
-    target_show(target, NULL);
-    EACH (module, &target->modules.all) {
-        (*module)->fetched = true; /* there is nobody left to fetch it from */
-        numbers_add(&live->unloaded, (*module)->handle);
-    }
-    list_free(&live->machine.temporary);
-    list_free(&live->planted);
-}
-
-int live_end(Live *live)
-{
-    live_drop_process(live);
-    EACH (agent, &live->bystanders)
-        close(*agent);
-    list_free(&live->bystanders);
-    live->machine.target.started = false;
-    return program_end(&live->program);
-}
-
 /* NULL when the request is done. */
 static Absence ask(Live *live, Request request, Absence failure)
 {
     Error ignored;
-    if (link_ask(&live->link, request, NULL, 0, &ignored) == REPLY_DONE)
+    if (live->current->waiting)
+        return "the process is running";
+    if (link_ask(&live->current->link, request, NULL, 0, &ignored) == REPLY_DONE)
         return NULL;
-    return !live->link.pid                    ? "the engine has died"
-           : bell_rings(&live->program.ended) ? "the program has ended"
-                                              : failure;
+    return live->current->link.gone   ? "the program has ended"
+           : !live->current->link.pid ? "the engine has died"
+                                      : failure;
 }
 
 static Absence read_registers(Target *target, Thread thread, Bank bank, Registers *registers)
@@ -90,7 +37,7 @@ static Absence read_registers(Target *target, Thread thread, Bank bank, Register
     Request request = live_request(REQUEST_REGISTERS, thread);
     request.which = bank;
     Absence absent = ask(live, request, "the driver cannot read the registers");
-    Reader words = reader_of(live->link.reply.at, absent ? 0 : live->link.reply.count);
+    Reader words = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
     registers->count = (uint32_t)MIN(reader_left(&words) / 4, MOST_REGISTERS);
     read_into(&words, registers->at, registers->count * sizeof *registers->at);
     return absent;
@@ -101,7 +48,8 @@ static Absence read_returns(Target *target, Thread thread, Returns *returns)
     Live *live = (Live *)target;
     Absence absent =
         ask(live, live_request(REQUEST_RETURNS, thread), "the driver cannot read the call stack");
-    for (Reader in = reader_of(live->link.reply.at, absent ? 0 : live->link.reply.count); reader_left(&in);)
+    for (Reader in = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
+         reader_left(&in);)
         list_push(returns, read_fixed(&in, 8));
     return absent;
 }
@@ -118,9 +66,18 @@ static Absence read_memory(Target *target, Thread thread, Space space, uint64_t 
                          space == SPACE_LOCAL    ? "outside the thread's local memory"
                          : space == SPACE_SHARED ? "outside the block's shared memory"
                                                  : "no device memory at this address");
-    Reader in = reader_of(live->link.reply.at, absent ? 0 : live->link.reply.count);
+    Reader in = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
     read_into(&in, bytes, size);
     return absent ? absent : in.overrun ? "the engine's answer is short" : NULL;
+}
+
+static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP_LANES])
+{
+    Live *live = (Live *)target;
+    Absence absent = ask(live, live_request(REQUEST_WAITS, (Thread){warp, 0}), "the driver cannot tell");
+    Reader in = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
+    read_into(&in, states, WARP_LANES * sizeof *states);
+    return absent;
 }
 
 static Absence write_register(Target *target, Thread thread, Bank bank, uint32_t number, uint32_t value)
@@ -139,7 +96,7 @@ static Absence write_memory(Target *target, Thread thread, Space space, uint64_t
     Request request = live_request(REQUEST_WRITE, thread);
     request.which = space;
     request.address = address;
-    return link_ask(&((Live *)target)->link, request, bytes, size, &ignored) == REPLY_DONE
+    return link_ask(&((Live *)target)->current->link, request, bytes, size, &ignored) == REPLY_DONE
                ? NULL
                : "the driver cannot write at this address";
 }
@@ -149,32 +106,88 @@ static uint8_t *fetch_image(void *owner, const Module *module)
     Live *live = owner;
     Request request = {
         .kind = REQUEST_IMAGE, .device = module->device, .address = module->handle, .number = module->size};
-    if (ask(live, request, "") || live->link.reply.count != module->size)
+    if (ask(live, request, "") || live->current->link.reply.count != module->size)
         return NULL;
-    uint8_t *bytes = (uint8_t *)live->link.reply.at;
-    live->link.reply = (Buffer){0};
+    uint8_t *bytes = (uint8_t *)live->current->link.reply.at;
+    live->current->link.reply = (Buffer){0};
     return bytes;
+}
+
+static const char dump_instead[] =
+    "To look at a job that cannot be attached to, start it with CUDA_ENABLE_USER_TRIGGERED_COREDUMP=1 "
+    "CUDA_COREDUMP_PIPE=pipe, run `echo 1 > pipe` when it hangs, and open the dump";
+
+static bool attach(Live *live, Error *error)
+{
+    Process *process = live->current;
+    Request request = {.kind = REQUEST_ATTACH, .number = (uint64_t)live->launch->attach};
+    Error why;
+    if (!link_open(&process->link, live->launch->host, "--engine", error) ||
+        link_ask(&process->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error) != REPLY_DONE)
+        return false;
+    if (link_ask(&process->link, request, NULL, 0, &why) != REPLY_DONE)
+        return fail(error, "cannot attach to process %d: %.600s. %s", live->launch->attach, why.text,
+                    dump_instead);
+    process->state = PROCESS_RUNNING;
+    process->who.pid = live->launch->attach;
+    process->symbols.host = process->link.host;
+    return process->attached = process->must_stop = live->machine.target.used_cuda = true;
+}
+
+/* A missing driver is reported before anything runs, unless the GPUs may be on other hosts. */
+static bool launch(Live *live, Error *error)
+{
+    Process *spare = live->current;
+    if (!live_start_engine(spare, live->launch->host, error))
+        return false;
+    if (link_receive(&spare->link, error) == REPLY_DONE) {
+        spare->state = PROCESS_SPARE;
+        spare->owed--;
+    } else if (!launcher_may_distribute(live->launch->path)) {
+        return false;
+    }
+    return program_start(&live->program, live->launch, error);
 }
 
 static bool start(Live *live, Error *error)
 {
+    Target *target = &live->machine.target;
     live_end(live);
-    live_purge_unloaded(live);
-    live->machine.target.hooks.new_run(live->machine.target.hooks.owner);
-    live->machine.target.used_cuda = false;
-    live->machine.target.started =
-        live_start_engine(live, error) && program_start(&live->program, live->launch, error);
-    return live->machine.target.started;
+    live_forget_processes(live);
+    live_select(live, live_add_process(live));
+    target->hooks.new_run(target->hooks.owner);
+
+    target->used_cuda = false;
+    target->started = (live->launch->attach ? attach : launch)(live, error);
+    if (!target->started)
+        live_end(live);
+    return target->started;
+}
+
+/* Resumed, the driver would clear the fault and tell the program that its kernel succeeded. Returns whether
+ * that leaves nothing to run. */
+static bool end_faulted(Live *live)
+{
+    bool any = false;
+    EACH (process, &live->processes) {
+        if (!process_cannot_go_on(live, *process))
+            continue;
+        if ((*process)->attached)
+            return true;
+        live_drop_process(live, *process);
+        (*process)->link.status = SIGKILL;
+        any = true;
+    }
+    return any && !live_count_processes(live);
 }
 
 static bool move(Target *target, const Move *move, Outcome *outcome, Error *error)
 {
     Live *live = (Live *)target;
     const Move onwards = {.kind = MOVE_CONTINUE};
-    bool moved;
-    uint32_t fault = target->snapshot ? snapshot_exception(target->snapshot) : 0;
-    if (move->kind == MOVE_CONTINUE && fault && fault != EXCEPTION_ASSERT) {
-        /* Resumed, the driver would clear the fault and tell the program that its kernel succeeded. */
+    if (move->kind == MOVE_CONTINUE && end_faulted(live)) {
+        if (live->current->attached)
+            return fail(error, "a kernel cannot go on after a fault: end the process, or `detach`");
         live_end(live);
         *outcome = (Outcome){.reason = STOP_EXITED,
                              .status = 128 + SIGKILL,
@@ -182,20 +195,22 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
                              .note = "a kernel cannot go on after a fault, so the program was ended"};
         return true;
     }
-    if (move->kind == MOVE_START) {
-        moved = start(live, error) && machine_move(&live->machine, &onwards, outcome, error);
-    } else {
-        moved = machine_move(&live->machine, move, outcome, error);
-        /* The host's side is never stopped: once a step ends its kernel, it may be gone before the step
-         * returns. */
-        if (!moved && live->agent >= 0 && live_process_is_ending(live)) {
-            live_drop_process(live);
-            moved = machine_move(&live->machine, &onwards, outcome, error);
-            outcome->thread_exited = move->kind != MOVE_CONTINUE;
-        }
+    if (move->kind == MOVE_START && !start(live, error))
+        return false;
+    live->released = false;
+    bool moved = machine_move(&live->machine, move->kind == MOVE_START ? &onwards : move, outcome, error);
+    /* The host's side is never stopped: once a step ends its kernel, it may be gone before the step returns.
+     */
+    while (!moved && process_lives(live->current) && link_is_ending(&live->current->link)) {
+        live_drop_process(live, live->current);
+        moved = machine_move(&live->machine, &onwards, outcome, error);
+        outcome->thread_exited = move->kind > MOVE_CONTINUE;
     }
-    if (!moved && !live->link.pid)
+    if (!moved && !live->current->link.pid)
+        live_drop_process(live, live->current);
+    if (!moved && (!live_count_processes(live) || !target->snapshot))
         live_end(live);
+    live_note_fault(live);
     program_flush(&live->program);
     return moved;
 }
@@ -203,8 +218,8 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
 static bool write_dump(Target *target, const char *path, Error *error)
 {
     Live *live = (Live *)target;
-    return link_send(&live->link, (Request){.kind = REQUEST_DUMP}, path, strlen(path), error) &&
-           link_receive(&live->link, error) == REPLY_DONE;
+    return link_send(&live->current->link, (Request){.kind = REQUEST_DUMP}, path, strlen(path), error) &&
+           link_receive(&live->current->link, error) == REPLY_DONE;
 }
 
 static void kill_program(Target *target)
@@ -214,8 +229,7 @@ static void kill_program(Target *target)
 
 static void close_live(Target *target)
 {
-    list_free(&((Live *)target)->unloaded);
-    list_free(&((Live *)target)->stopped_in);
+    live_forget_processes((Live *)target);
     free(target);
 }
 
@@ -225,6 +239,13 @@ Target *live_open(Launch *launch, Error *error)
     static const TargetOps ops = {.read_registers = read_registers,
                                   .read_returns = read_returns,
                                   .read_memory = read_memory,
+                                  .read_waits = read_waits,
+                                  .list_regions = live_list_regions,
+                                  .read_launch_site = live_read_launch_site,
+                                  .read_file = live_read_file,
+                                  .list_ranks = live_list_ranks,
+                                  .select_rank = live_select_rank,
+                                  .gather = live_gather,
                                   .write_register = write_register,
                                   .write_memory = write_memory,
                                   .move = move,
@@ -235,7 +256,7 @@ Target *live_open(Launch *launch, Error *error)
     *live = (Live){
         .machine = {.target = {.ops = &ops, .kind = "live", .modules = {.fetch = fetch_image, .owner = live}},
                     .ops = &live_machine_ops},
-        .launch = launch,
-        .agent = -1};
+        .launch = launch};
+    live_select(live, live_add_process(live));
     return &live->machine.target;
 }

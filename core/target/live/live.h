@@ -6,3 +6,5 @@
 
 /* Nothing runs until MOVE_START. The Launch must outlive the target, and is read at each start. */
 Target *live_open(Launch *launch, Error *error);
+/* `warpsight --supervise`: runs the program for a debugger on another host. */
+int supervisor_main(void);

@@ -141,14 +141,16 @@ static bool has_arrived(Target *target, const Snapshot *before, const Warp *warp
     return !old || old->broken || target_may_wait_at_barrier(target, old);
 }
 
-static bool hit_breakpoint(Target *target, const Snapshot *before, Outcome *outcome)
+static bool hit_breakpoint(Machine *machine, const Snapshot *before, Outcome *outcome)
 {
+    Target *target = &machine->target;
     Arrivals arrivals = {0};
     const Warp *trap = NULL;
     EACH (warp, &target->snapshot->warps) {
         if (has_arrived(target, before, warp))
             list_push(&arrivals, {warp, warp->active});
-        else if (warp->broken && !trap && !numbers_has(&target->breakpoints, warp_pc(warp)))
+        else if (warp->broken && !trap && !numbers_has(&target->breakpoints, warp_pc(warp)) &&
+                 !(machine->planted && numbers_has(machine->planted, warp_pc(warp))))
             trap = warp;
     }
     bool stop = arrivals.count && target->hooks.choose(target->hooks.owner, &arrivals, &outcome->thread);
@@ -160,28 +162,32 @@ static bool hit_breakpoint(Target *target, const Snapshot *before, Outcome *outc
     return stop || trap;
 }
 
+bool machine_judge(Machine *machine, Resumed resumed, Outcome *outcome, bool *stop, Error *error)
+{
+    StopReason caught = resumed == RESUME_CAUGHT ? outcome->reason : STOP_INTERRUPT;
+    Snapshot *before = snapshot_hold(machine->target.snapshot);
+    bool refreshed = machine_refresh(machine, NULL, error);
+    outcome->reason = STOP_BREAKPOINT;
+    *stop = refreshed && (machine_faulted(machine, outcome) || hit_breakpoint(machine, before, outcome));
+    snapshot_release(before);
+    if (refreshed && !*stop && (resumed == RESUME_CAUGHT || machine_interrupted(machine))) {
+        outcome->reason = caught;
+        *stop = true;
+    }
+    return refreshed;
+}
+
 static bool run(Machine *machine, Outcome *outcome, Error *error)
 {
-    Target *target = &machine->target;
-    if (!machine_plant(machine, &(Numbers){0}, error))
-        return false;
-    for (bool stop = false; !stop;) {
+    bool going = machine_plant(machine, &(Numbers){0}, error);
+    machine->running_on = true;
+    for (bool stop = false; going && !stop;) {
         Resumed resumed = machine->ops->resume_all(machine, outcome, error);
-        if (resumed == RESUME_FAILED || resumed == RESUME_EXITED)
-            return resumed == RESUME_EXITED;
-        Snapshot *before = snapshot_hold(target->snapshot);
-        bool refreshed = machine_refresh(machine, NULL, error);
-        outcome->reason = STOP_BREAKPOINT;
-        stop = refreshed && (machine_faulted(machine, outcome) || hit_breakpoint(target, before, outcome));
-        snapshot_release(before);
-        if (!refreshed)
-            return false;
-        if (!stop && machine_interrupted(machine)) {
-            outcome->reason = STOP_INTERRUPT;
-            stop = true;
-        }
+        stop = resumed == RESUME_EXITED;
+        going = resumed != RESUME_FAILED && (stop || machine_judge(machine, resumed, outcome, &stop, error));
     }
-    return true;
+    machine->running_on = false;
+    return going;
 }
 
 static bool step_instruction(Machine *machine, const Move *move, Outcome *outcome, Error *error)

@@ -20,6 +20,7 @@ typedef enum {
     RESUME_REFUSED,
     RESUME_CUT_SHORT, /* by the user, or because it took too long */
     RESUME_EXITED,
+    RESUME_CAUGHT, /* a stop, with or without a breakpoint; the outcome has the reason */
 } Resumed;
 
 typedef struct Machine Machine;
@@ -43,11 +44,16 @@ struct Machine {
     uint32_t refreshes;
     bool cut_short; /* the latest resume was, so a warp may have gone round a loop and trapped where it began
                      */
-    Numbers temporary; /* as last planted; the owner frees it */
+    Numbers temporary;      /* as last planted; the owner frees it */
+    const Numbers *planted; /* all, when the GPU stopped, if some may have been deleted since; else NULL */
+    bool running_on;        /* a `continue` is under way, which a stop in any process ends */
 };
 
 /* Any move but MOVE_START. */
 bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *error);
+
+/* After resume_all(): takes the snapshot, and tells whether there is a reason to stop. */
+bool machine_judge(Machine *machine, Resumed resumed, Outcome *outcome, bool *stop, Error *error);
 
 /* Shared by machine.c and stepper.c. */
 

@@ -5,19 +5,19 @@
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
-#include <stddef.h>
+
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "core/base/embedded.h"
 #include "core/base/text.h"
-#include "core/engine/greeting.h"
+#include "core/target/live/launcher.h"
 
 /* Returns false once nothing more can come. */
 static bool relay_stream(Program *program, int index)
@@ -36,21 +36,48 @@ static bool relay_stream(Program *program, int index)
 
 void program_flush(Program *program)
 {
-    for (int i = 0; program->pid && i < 2; i++)
+    for (int i = 0; program->pid && !program->launch->host && i < 2; i++)
         relay_stream(program, i);
 }
 
+static void pass_on(const Program *program, const Newcomer *who)
+{
+    (void)!write(program->newcomers[1], who, sizeof *who);
+}
+
+static void accept_newcomer(const Program *program)
+{
+    Newcomer who;
+    int line = accept4(program->listener, NULL, NULL, SOCK_CLOEXEC);
+    if (line < 0)
+        return;
+    if (trusted_peer(line) >= 0 && poll(&(struct pollfd){line, POLLIN, 0}, 1, 5000) > 0 &&
+        recv(line, &who, sizeof who, 0) == sizeof who)
+        pass_on(program, &who);
+    close(line);
+}
+
+/* A network's file system gives no notice of another host's files, so the folder is polled. */
 static void *relay(void *argument)
 {
+    enum { FOLDER_MS = 200 };
     Program *program = argument;
     struct pollfd sources[] = {{program->outputs[0], POLLIN, 0},
                                {program->outputs[1], POLLIN, 0},
+                               {program->listener, POLLIN, 0},
                                {program->stop_relay.ends[0], POLLIN, 0}};
-    while (!bell_rings(&program->stop_relay)) {
-        poll(sources, COUNT(sources), -1);
+    for (int64_t due = 0; !bell_rings(&program->stop_relay);) {
+        poll(sources, COUNT(sources), program->folder ? FOLDER_MS : -1);
         for (int i = 0; i < 2; i++)
             if (sources[i].revents && !relay_stream(program, i))
                 sources[i].fd = -1;
+        if (sources[2].revents)
+            accept_newcomer(program);
+        if (!program->folder || clock_ms() < due)
+            continue;
+        for (Newcomer who; folder_take(program->folder, &who);)
+            pass_on(program, &who);
+        due = clock_ms() + FOLDER_MS;
     }
     return NULL;
 }
@@ -65,30 +92,26 @@ static void *await_end(void *argument)
     return NULL;
 }
 
-/* The kernel picks a name in the abstract namespace, which leaves no file behind. */
 static char *listen_for_agents(Program *program)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    socklen_t length = sizeof address;
-    program->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (program->listener < 0 ||
-        bind(program->listener, (struct sockaddr *)&address, sizeof(sa_family_t)) != 0 ||
-        listen(program->listener, SOMAXCONN) != 0 ||
-        getsockname(program->listener, (struct sockaddr *)&address, &length) != 0)
-        return NULL;
-    return formatted(AGENT_SOCKET_VARIABLE "=%s", address.sun_path + 1);
+    char name[SOCKET_NAME_BYTES];
+    program->listener = listen_privately(name);
+    return program->listener < 0 ? NULL : formatted(AGENT_SOCKET_VARIABLE "=%s", name);
 }
 
 /* The agent is inside our binary. The program loads it from our descriptor, so no folder need be executable.
  */
 static char *offer_agent(Program *program)
 {
+    const char *preload = getenv("LD_PRELOAD");
+    if (program->folder)
+        return formatted("LD_PRELOAD=%s%s%s/" FOLDER_AGENT, preload ? preload : "", preload ? ":" : "",
+                         program->folder);
     Reader agent = embedded_file("agent.so");
     program->agent_file = memfd_create("warpsight-agent", MFD_CLOEXEC);
     if (program->agent_file < 0 ||
         write(program->agent_file, agent.at, reader_left(&agent)) != (ssize_t)reader_left(&agent))
         return NULL;
-    const char *preload = getenv("LD_PRELOAD");
     return formatted("LD_PRELOAD=%s%s/proc/%d/fd/%d", preload ? preload : "", preload ? ":" : "", getpid(),
                      program->agent_file);
 }
@@ -96,8 +119,11 @@ static char *offer_agent(Program *program)
 static bool make_environment(Program *program, Texts *environment)
 {
     for (char **entry = environ; *entry; entry++)
-        if (!starts_with(*entry, "LD_PRELOAD=") && !starts_with(*entry, AGENT_SOCKET_VARIABLE "="))
+        if (!starts_with(*entry, "LD_PRELOAD=") && !starts_with(*entry, AGENT_SOCKET_VARIABLE "=") &&
+            !starts_with(*entry, AGENT_FOLDER_VARIABLE "="))
             list_push(environment, formatted("%s", *entry));
+    if (program->folder)
+        list_push(environment, formatted(AGENT_FOLDER_VARIABLE "=%s", program->folder));
     bool made =
         *list_push(environment, listen_for_agents(program)) && *list_push(environment, offer_agent(program));
     list_push(environment, NULL);
@@ -144,7 +170,7 @@ _Noreturn static void become_program(char **arguments, char **environment, const
     for (int i = 0; i < 3; i++)
         dup2(streams[i], i);
     if (getppid() == parent)
-        execve(arguments[0], arguments, environment);
+        (access(arguments[0], F_OK) == 0 ? execve : execvpe)(arguments[0], arguments, environment);
     int cause = errno;
     _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
 }
@@ -152,10 +178,11 @@ _Noreturn static void become_program(char **arguments, char **environment, const
 /* Returns 0, or why it could not be executed. */
 static int spawn(Program *program, char **environment, const int streams[3])
 {
-    LIST(char *) arguments = {0};
-    list_push(&arguments, program->launch->path);
+    Texts arguments = {0};
+    list_push(&arguments, formatted("%s", program->launch->path));
+    launcher_add_options(program->launch->path, &arguments);
     EACH (argument, &program->launch->arguments)
-        list_push(&arguments, *argument);
+        list_push(&arguments, formatted("%s", *argument));
     list_push(&arguments, NULL);
     int report[2], cause = 0;
     pid_t parent = getpid(), child = pipe2(report, O_CLOEXEC) == 0 ? fork() : -2;
@@ -163,7 +190,7 @@ static int spawn(Program *program, char **environment, const int streams[3])
         become_program(arguments.at, environment, streams, report[1], parent);
     if (child < 0)
         cause = errno;
-    list_free(&arguments);
+    texts_free(&arguments);
     if (child == -2)
         return cause;
     close(report[1]);
@@ -181,14 +208,19 @@ static void close_files(Program *program)
     for (size_t i = 0; i < COUNT(files); i++)
         if (files[i] >= 0)
             close(files[i]);
+    if (program->folder)
+        folder_remove(program->folder);
+    free(program->folder);
 }
 
-bool program_start(Program *program, Launch *launch, Error *error)
+static bool start_here(Program *program, Error *error)
 {
-    *program = (Program){.launch = launch, .listener = -1, .agent_file = -1, .outputs = {-1, -1}};
+    Launch *launch = program->launch;
     if (launch->input_file && access(launch->input_file, R_OK) != 0)
         return fail(error, "cannot read the program's input from %s: %s", launch->input_file,
                     strerror(errno));
+    if (launcher_may_distribute(launch->path) && !(program->folder = folder_make(error)))
+        return false;
     Texts environment = {0};
     int streams[3] = {-1, -1, -1};
     int cause = make_environment(program, &environment) && open_streams(program, streams)
@@ -204,34 +236,21 @@ bool program_start(Program *program, Launch *launch, Error *error)
     }
     launch_connect(launch, launch->inherits_input || launch->input_file ? 0 : program->outputs[0]);
     pthread_mutex_init(&program->reading, NULL);
-    bell_open(&program->ended);
+
     bell_open(&program->stop_relay);
     pthread_create(&program->relay, NULL, relay, program);
     pthread_create(&program->waiter, NULL, await_end, program);
     return true;
 }
 
-int program_accept(Program *program, pid_t *pid)
+/* A launcher is given a moment to take down its processes on other hosts. */
+static int end_here(Program *program)
 {
-    int agent = accept4(program->listener, NULL, NULL, SOCK_CLOEXEC);
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (agent < 0)
-        return -1;
-    if (getsockopt(agent, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid()) {
-        close(agent);
-        return -1;
-    }
-    *pid = peer.pid;
-    return agent;
-}
-
-int program_end(Program *program)
-{
+    enum { GRACE_MS = 3000 };
     int status = 0;
-    if (!program->pid)
-        return status;
     launch_connect(program->launch, 0);
+    if (program->folder && kill(program->pid, SIGTERM) == 0)
+        TEMP_FAILURE_RETRY(poll(&(struct pollfd){program->ended.ends[0], POLLIN, 0}, 1, GRACE_MS));
     kill(-program->pid, SIGKILL);
     kill(program->pid, SIGKILL);
     pthread_join(program->waiter, NULL);
@@ -240,9 +259,35 @@ int program_end(Program *program)
     pthread_join(program->relay, NULL);
     program_flush(program);
     close_files(program);
-    bell_close(&program->ended);
     bell_close(&program->stop_relay);
     pthread_mutex_destroy(&program->reading);
+    return status;
+}
+
+static void forget(Program *program)
+{
+    close(program->newcomers[0]);
+    close(program->newcomers[1]);
+    bell_close(&program->ended);
     program->pid = 0;
+}
+
+bool program_start(Program *program, Launch *launch, Error *error)
+{
+    enum { NEWCOMER_BYTES = 1 << 20 }; /* so that thousands can wait while the user is at the prompt */
+    *program = (Program){.launch = launch, .listener = -1, .agent_file = -1, .outputs = {-1, -1}};
+    if (pipe2(program->newcomers, O_CLOEXEC | O_NONBLOCK) != 0)
+        return fail(error, "cannot start %s: %s", launch->path, strerror(errno));
+    fcntl(program->newcomers[0], F_SETPIPE_SZ, NEWCOMER_BYTES);
+    bell_open(&program->ended);
+    if (!(launch->host ? supervised_start : start_here)(program, error))
+        forget(program);
+    return program->pid;
+}
+
+int program_end(Program *program)
+{
+    int status = (program->launch->host ? supervised_end : end_here)(program);
+    forget(program);
     return status;
 }

@@ -1,0 +1,110 @@
+#include "core/target/dump_set.h"
+
+#include <errno.h>
+
+#include "core/target/dump.h"
+
+typedef struct {
+    Target *dump;
+    const char *path;
+} DumpRank;
+
+/* The selected dump lends the set its modules. */
+typedef struct {
+    Target target;
+    TargetOps ops;
+    LIST(DumpRank) ranks;
+    Target *selected;
+} DumpSet;
+
+static Target *selected(Target *target)
+{
+    return ((DumpSet *)target)->selected;
+}
+
+static Absence read_registers(Target *target, Thread thread, Bank bank, Registers *registers)
+{
+    return selected(target)->ops->read_registers(selected(target), thread, bank, registers);
+}
+
+static Absence read_returns(Target *target, Thread thread, Returns *returns)
+{
+    return selected(target)->ops->read_returns(selected(target), thread, returns);
+}
+
+static Absence read_memory(Target *target, Thread thread, Space space, uint64_t address, void *bytes,
+                           size_t size)
+{
+    return selected(target)->ops->read_memory(selected(target), thread, space, address, bytes, size);
+}
+
+static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP_LANES])
+{
+    return selected(target)->ops->read_waits(selected(target), warp, states);
+}
+
+static void list_regions(Target *target, Regions *regions)
+{
+    selected(target)->ops->list_regions(selected(target), regions);
+}
+
+static void list_ranks(Target *target, Ranks *ranks)
+{
+    const DumpSet *set = (DumpSet *)target;
+    EACH (rank, &set->ranks)
+        list_push(ranks,
+                  {.number = (unsigned)(rank - set->ranks.at), .state = RANK_STOPPED, .file = rank->path});
+}
+
+static bool select_rank(Target *target, unsigned rank, Error *error)
+{
+    DumpSet *set = (DumpSet *)target;
+    if (rank >= set->ranks.count)
+        return fail(error, "no rank %u: the dumps are ranks 0 to %zu", rank, set->ranks.count - 1);
+    if (set->selected)
+        set->selected->modules = target->modules;
+    Target *dump = set->selected = set->ranks.at[rank].dump;
+    target->modules = dump->modules;
+    dump->modules = (Modules){0};
+    target_show(target, snapshot_hold(dump->snapshot));
+    memcpy(target->device_name, dump->device_name, sizeof target->device_name);
+    target->rank = target->process = rank;
+    if (target->hooks.code_changed)
+        target->hooks.code_changed(target->hooks.owner);
+    return true;
+}
+
+static void close_set(Target *target)
+{
+    DumpSet *set = (DumpSet *)target;
+    EACH (rank, &set->ranks)
+        target_close(rank->dump);
+    list_free(&set->ranks);
+    free(set);
+}
+
+Target *dump_set_open(const Texts *paths, Error *error)
+{
+    DumpSet *set = NEW(DumpSet);
+    EACH (path, paths) {
+        Reader file;
+        bool mapped = map_file(*path, &file) || fail(error, "cannot open %s: %s", *path, strerror(errno));
+        Target *dump = mapped ? dump_open(file, *path, error) : NULL;
+        if (!dump) {
+            close_set(&set->target);
+            return NULL;
+        }
+        list_push(&set->ranks, {dump, intern(*path)});
+        set->ops = (TargetOps){.read_registers = read_registers,
+                               .read_returns = read_returns,
+                               .read_memory = read_memory,
+                               .read_waits = dump->ops->read_waits ? read_waits : NULL,
+                               .list_regions = dump->ops->list_regions ? list_regions : NULL,
+                               .list_ranks = list_ranks,
+                               .select_rank = select_rank,
+                               .close = close_set};
+        set->target = (Target){.ops = &set->ops, .kind = dump->kind, .started = true};
+    }
+    select_rank(&set->target, 0, error);
+    return &set->target;
+}

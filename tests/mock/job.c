@@ -1,0 +1,60 @@
+/* A program for the mock driver: job CUBIN SECTION DEVICES STEP...
+ * A step is `launch`, `spin:FILE`, `wait:FILE`, `fail`, `churn`, `crash` or `exit:N`. `R=STEP` is for rank R
+ * alone. */
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/mock/mock.h"
+
+/* Finds the driver's functions as the runtime does. */
+static void churn(void)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY), *release;
+    __typeof__(cuMemAlloc_v2) *take = dlsym(driver, "cuMemAlloc_v2");
+    __typeof__(cuGetProcAddress_v2) *find = dlsym(driver, "cuGetProcAddress_v2");
+    uint64_t kept, given_back;
+    take(&kept, 100);              /* @kept */
+    cuMemAlloc_v2(&given_back, 8); /* @taken */
+    find("cuMemFree", &release, 13000, 0, NULL);
+    ((__typeof__(cuMemFree_v2) *)release)(given_back); /* @freed */
+}
+
+static void perform(const char *step, uint32_t devices)
+{
+    uint64_t address;
+    const char *detail = strchr(step, ':');
+    if (strcmp(step, "launch") == 0 || strncmp(step, "spin:", 5) == 0)
+        mock_launch(devices, detail ? detail + 1 : NULL); /* @launch */
+    else if (strcmp(step, "fail") == 0)
+        cuMemAlloc_v2(&address, 1ull << 45); /* @fail */
+    else if (strcmp(step, "churn") == 0)
+        churn();
+    else if (!detail)
+        raise(SIGSEGV);
+    else if (strncmp(step, "exit:", 5) == 0)
+        exit((int)strtol(detail + 1, NULL, 10));
+    else
+        while (access(detail + 1, F_OK) != 0)
+            usleep(1000);
+}
+
+int main(int count, char **arguments)
+{
+    const char *named = getenv("PMI_RANK");
+    long rank = named ? strtol(named, NULL, 10) : 0;
+    uint32_t devices = (uint32_t)strtoul(arguments[3], NULL, 10);
+    cuInit(0);
+    mock_load(devices, arguments[1], strtoull(arguments[2], NULL, 10), (uint32_t)(1000 + rank));
+    for (int i = 4; i < count; i++) {
+        char *rest;
+        long chosen = strtol(arguments[i], &rest, 10);
+        if (*rest != '=' || chosen == rank)
+            perform(rest + (*rest == '='), devices);
+    }
+    printf("rank %ld done\n", rank);
+    return 0;
+}
