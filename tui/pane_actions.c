@@ -105,7 +105,7 @@ static void change_setting(Screen *screen, const Action *action, const char *arg
 
 const Action look_actions[] = {
     {"theme", "[THEME]", "change the colours; alone, to the next theme", change_setting, SETTING_THEME, NULL},
-    {"layout", "[auto|columns|stacked]", "put panes side by side, or one above another", change_setting,
+    {"layout", "[auto|stacked|columns]", "put panes side by side, or one above another", change_setting,
      SETTING_LAYOUT, NULL},
     {"present", "[on|off]", "switch to the projector's screen, or back", change_setting, SETTING_PRESENT,
      NULL},

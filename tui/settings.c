@@ -15,7 +15,7 @@ const SettingRow setting_rows[SETTING_COUNT] = {
                             "for borders and maps; auto goes by the locale"},
     [SETTING_KEYMAP] = {"keymap", "KEYMAP", "default",
                         "default, gdb, vim, vscode, presenter, one of your own, or a file's path"},
-    [SETTING_LAYOUT] = {"layout", "auto|columns|stacked", "auto", "panes side by side, or one above another"},
+    [SETTING_LAYOUT] = {"layout", "auto|stacked|columns", "auto", "panes side by side, or one above another"},
     [SETTING_HIDDEN] = {"hidden", "PANES", "none", "panes to leave out, between commas"},
     [SETTING_PRESENT] = {"present", "off|on", "off", "for a projector: wide cells, few panes and a caption"},
     [SETTING_MOUSE] = {"mouse", "off|on", "on", "off leaves the mouse to the terminal, for selecting text"},

@@ -154,6 +154,8 @@ void theme_start(Theme theme, ColourDepth depth)
         attr_t attributes = style.attributes | (count ? 0 : style.without_colour);
         if (palette == PROJECTOR && ink != INK_BORDER && ink != INK_DIM && ink != INK_COMMENT)
             attributes |= A_BOLD;
+        if (count && palette == BASIC_LIGHT && theme_is_text(ink)) /* many terminals make bold colours pale */
+            attributes &= ~A_BOLD;
         for (Shade shade = 0; shade < SHADE_COUNT; shade++) {
             Colours colours = style.colours, shaded = palettes[palette].shades[shade];
             Look *look = &looks[ink][shade];

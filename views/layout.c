@@ -101,7 +101,7 @@ static void place_bottom(Plan *plan, Area *area)
     place(plan, area, PANE_TIMELINE, BOTTOM, 1);
 }
 
-/* Findings and machine code are read at length, so on a short screen the variables and the grid make way. */
+/* Findings and machine code are read at length, so on a short screen the variables make way as well as the grid. */
 static void place_panel(Plan *plan, Area *area)
 {
     Pane panel = panel_pane(plan->ui->scene);
@@ -111,8 +111,8 @@ static void place_panel(Plan *plan, Area *area)
     bool long_read = panel == PANE_FINDINGS || panel == PANE_SASS;
     int most = !long_read ? height * 2 / 5 : plan->ui->scene->source ? height / 2 : height * 3 / 4;
     place(plan, area, panel, BOTTOM, CLAMP(wanted, 2, most));
-    if (long_read && area->box.height < FEWEST_ROWS_FOR_TWO && has(*area, PANE_SOURCE))
-        area->panes &= ~(ONLY(PANE_VARIABLES) | ONLY(PANE_GRID));
+    if (area->box.height <= FEWEST_ROWS_FOR_TWO && has(*area, PANE_SOURCE))
+        area->panes &= ~(ONLY(PANE_GRID) | (long_read ? ONLY(PANE_VARIABLES) : 0));
 }
 
 /* Ranks, grid and block, from the top down. Returns what is left for the block. */
@@ -138,7 +138,7 @@ static void arrange_columns(Plan *plan, Area area)
     place_panel(plan, &area);
     Area maps =
         take(plan, &area, PANE_BLOCK, MAPS, RIGHT, width >= WIDE_FROM ? WIDE_MAP_COLUMNS : MAP_COLUMNS);
-    place(plan, &area, PANE_VARIABLES, BOTTOM, area.box.height * 2 / 5 + 1);
+    place(plan, &area, PANE_VARIABLES, BOTTOM, MIN(area.box.height * 2 / 5 + 1, (area.box.height - 3) / 2));
     settle(plan, area);
     maps = place_maps(plan, maps);
     int spare = maps.box.height - 3 - wanted_rows(plan, maps, PANE_BLOCK);

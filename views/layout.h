@@ -4,7 +4,7 @@
 #include "views/view.h"
 
 typedef enum { AXIS_WIDTH, AXIS_HEIGHT, AXIS_COUNT } Axis;
-typedef enum { FORM_AUTO, FORM_COLUMNS, FORM_STACKED } Form;
+typedef enum { FORM_AUTO, FORM_STACKED, FORM_COLUMNS } Form;
 
 /* What the user has asked of the layout. A zeroed one asks nothing. */
 typedef struct {

@@ -79,6 +79,11 @@ static void follow(Ui *ui, int height)
         ui->followed_stops = scene->stops;
     }
     port->cursor = CLAMP(port->cursor, 0, source_line_count(ui) - 1);
+    if (height != ui->followed_height) {
+        port->top = scroll_to(port->top, port->cursor, height, source_line_count(ui), MARGIN);
+        show_other_lines(ui);
+        ui->followed_height = height;
+    }
     port->top = scroll_to(port->top, port->cursor, height, source_line_count(ui), 0);
 }
 

@@ -72,6 +72,7 @@ typedef struct {
     Player player;
     Line followed; /* the line that the source pane last jumped to */
     uint64_t followed_stops;
+    int followed_height;
     const Source *coloured;    /* whose lines `open_before` describes */
     LIST(uint8_t) open_before; /* see highlight() */
     struct {
