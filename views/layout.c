@@ -101,7 +101,8 @@ static void place_bottom(Plan *plan, Area *area)
     place(plan, area, PANE_TIMELINE, BOTTOM, 1);
 }
 
-/* Findings and machine code are read at length, so on a short screen the variables make way as well as the grid. */
+/* Findings and machine code are read at length, so on a short screen the variables make way as well as the
+ * grid. */
 static void place_panel(Plan *plan, Area *area)
 {
     Pane panel = panel_pane(plan->ui->scene);

@@ -171,7 +171,7 @@ static void write_note(Ui *ui)
         snprintf(port->note, sizeof port->note, "no line %u here, so edited since the build",
                  scene->line.number);
     else if (port->left)
-        snprintf(port->note, sizeof port->note, "from column %d", port->left + 1);
+        snprintf(port->note, sizeof port->note, "line %d, from column %d", port->cursor + 1, port->left + 1);
     else if (ui->active == PANE_SOURCE)
         snprintf(port->note, sizeof port->note, "line %d of %d", port->cursor + 1, source_line_count(ui));
 }

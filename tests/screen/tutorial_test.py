@@ -31,7 +31,7 @@ class Tutorial(unittest.TestCase):
                 (ESCAPE, absent(r"\(13,0,0\) +91")),
                 (":start\r", at_line(6)),
                 (":break 13 if i == 65\rc", at_line(13), r"block \(1,0,0\) thread \(1,0,0\)"),
-                (control("F") + "whole\r", "line 16 of 30"),
+                (control("F") + "1000\r", "line 16 of 30"),
                 ("b", "● *16 "),
                 ("@", at_line(13), "←↑↓→ thread"),
                 (":delete\r", absent("●"), "deleted"),
