@@ -34,6 +34,12 @@ static void nudge(Screen *screen, const Action *action, const char *arguments)
     }
 }
 
+static const char *go_command(const Session *session)
+{
+    bool ended = session->has_outcome && session->outcome.reason == STOP_EXITED;
+    return ended || !session->target->started ? "run" : "continue";
+}
+
 enum { GO, PLAY, TILE, NEXT_KERNEL, INTERRUPT, HELP, HISTORY, REDRAW, SUSPEND, LEAVE };
 
 static void perform(Screen *screen, const Action *action, const char *arguments)
@@ -42,7 +48,7 @@ static void perform(Screen *screen, const Action *action, const char *arguments)
     Ui *ui = &screen->ui;
     const Scene *scene = ui->scene;
     switch (action->variant) {
-    case GO: ui_command(ui, scene->grid || !ui->worker->session->launch.path ? "continue" : "run"); break;
+    case GO: worker_submit(ui->worker, (Job){.choose = go_command, .quiet = true}); break;
     case PLAY: player_toggle(ui); break;
     case TILE: ui->as_tile = !ui->as_tile; break;
     case NEXT_KERNEL:
@@ -88,7 +94,7 @@ static const Action timeline_actions[] = {
 };
 
 static const Action general_actions[] = {
-    {"go", "", "continue; with no kernel stopped, run the program", perform, GO, NULL},
+    {"go", "", "continue, or run the program if it is not running", perform, GO, NULL},
     {"interrupt", "", "stop a running kernel or a long step", perform, INTERRUPT, NULL},
     {"prompt", "[TEXT]", "type a command; `help` lists them", act_by_prompt, 0, NULL},
     {"prompt-history", "", "pick an earlier command", perform, HISTORY, NULL},

@@ -4,6 +4,7 @@ typedef enum {
     ALWAYS,
     CAN_STEP,
     CAN_START,
+    CAN_CONTINUE,
     IS_BUSY,
     MANY_KERNELS,
     CAN_PLAY,
@@ -46,7 +47,7 @@ static const struct {
     {"stepi", "instruction", PANE_COUNT, LACKS_LINES, 12},
     {"next", "next", PANE_COUNT, STEPS_BY_KEY, 17},
     {"step", "step", PANE_COUNT, STEPS_BY_KEY, 10},
-    {"go", "continue", PANE_COUNT, CAN_STEP, 15},
+    {"go", "continue", PANE_COUNT, CAN_CONTINUE, 15},
     {"continue", "continue", PANE_COUNT, CONTINUES_BY_KEY, 13},
     {"reverse-next", "back", PANE_COUNT, PAST_BY_KEY, 12},
     {"play", "play", PANE_COUNT, CAN_PLAY, 8},
@@ -114,6 +115,12 @@ static bool has_split_warp(const Scene *scene)
     return false;
 }
 
+/* As opposed to not running at all. */
+static bool is_between_kernels(const Scene *scene)
+{
+    return !scene->grid && (scene->line.file || strstr(scene->advice, "`continue`"));
+}
+
 static bool is_bound(const Screen *screen, const char *action)
 {
     return keymap_key_name(&screen->keymap, screen->ui.active, action);
@@ -126,7 +133,8 @@ static bool holds(const Screen *screen, Condition condition)
     bool running = strcmp(ui->worker->progress, "running") == 0;
     switch (condition) {
     case CAN_STEP: return scene->can_move && scene->grid && !scene->faulted && !running;
-    case CAN_START: return scene->can_move && !scene->grid && !running;
+    case CAN_START: return scene->can_move && !scene->grid && !running && !is_between_kernels(scene);
+    case CAN_CONTINUE: return holds(screen, CAN_STEP) || (is_between_kernels(scene) && !running);
     case IS_BUSY: return running;
     case MANY_KERNELS: return scene->grid && scene->snapshot->grids.count > 1;
     case CAN_PLAY: return scene->timeline.current + 1 < scene->timeline.moments.count;
@@ -146,7 +154,7 @@ static bool holds(const Screen *screen, Condition condition)
     case IS_MAXIMIZED: return ui->maximized;
     case STEPS_BY_KEY: return holds(screen, CAN_STEP) && !is_bound(screen, "stop-forward");
     case PAST_BY_KEY: return holds(screen, HAS_PAST) && !is_bound(screen, "stop-back");
-    case CONTINUES_BY_KEY: return holds(screen, CAN_STEP) && !is_bound(screen, "go");
+    case CONTINUES_BY_KEY: return holds(screen, CAN_CONTINUE) && !is_bound(screen, "go");
     default: return true;
     }
 }

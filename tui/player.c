@@ -15,12 +15,18 @@ void player_toggle(Ui *ui)
     ui->player.due = clock_ms();
 }
 
+static const char *forward_command(const Session *session)
+{
+    const History *history = session->target->history;
+    return !history || (history->back_end && !history_is_past(history)) ? "next" : "timeline forward";
+}
+
 void player_step(Ui *ui, int direction)
 {
     if (direction < 0)
         ui_command(ui, "timeline back");
     else
-        worker_submit(ui->worker, (Job){.kind = JOB_ADVANCE, .quiet = true});
+        worker_submit(ui->worker, (Job){.choose = forward_command, .quiet = true});
 }
 
 void player_change_pace(Ui *ui, int direction)

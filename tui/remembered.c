@@ -46,13 +46,20 @@ static void describe_breakpoint(json_t *array, const Breakpoint *breakpoint)
 {
     const Spec *spec = &breakpoint->spec;
     if (!breakpoint->number || breakpoint->temporary ||
-        (spec->kind != SPEC_LINE && spec->kind != SPEC_FUNCTION))
+        (spec->kind != SPEC_LINE && spec->kind != SPEC_FUNCTION && spec->kind != SPEC_LAUNCH))
         return;
     json_t *object = append_object(array);
     char *location = spec->kind == SPEC_LINE && spec->file
                          ? formatted("\"%s\":%" PRIu64, spec->file, spec->number)
                          : formatted("%s", breakpoint->text);
     put_text(object, "location", location);
+    if (spec->kind == SPEC_LAUNCH)
+        put_text(object, "launch", spec->function ? spec->function : "");
+    Buffer ranks = {0};
+    describe_ranges(&breakpoint->ranks, &ranks);
+    if (ranks.count)
+        put_text(object, "ranks", buffer_text(&ranks));
+    list_free(&ranks);
     if (breakpoint->condition)
         put_text(object, "condition", breakpoint->condition->text);
     put_flag(object, "enabled", breakpoint->enabled);
@@ -97,9 +104,14 @@ static json_int_t run(Session *session, char *command)
 
 static bool restore_breakpoint(Session *session, const json_t *entry)
 {
-    const char *condition = field(entry, "condition");
-    json_int_t number = run(
-        session, formatted("break %s%s%s", field(entry, "location"), *condition ? " if " : "", condition));
+    const char *condition = field(entry, "condition"), *ranks = field(entry, "ranks");
+    json_int_t number =
+        run(session, json_object_get(entry, "launch")
+                         ? formatted("catch launch %s", field(entry, "launch"))
+                         : formatted("break %s%s%s%s%s", field(entry, "location"), *ranks ? " rank " : "",
+                                     ranks, *condition ? " if " : "", condition));
+    if (number > 0 && *condition && json_object_get(entry, "launch"))
+        run(session, formatted("condition %" JSON_INTEGER_FORMAT " %s", number, condition));
     if (number > 0 && json_is_false(json_object_get(entry, "enabled")))
         run(session, formatted("disable %" JSON_INTEGER_FORMAT, number));
     return number >= 0;

@@ -209,6 +209,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     }
     free(bins);
     draw_title(scene, &sheet, title);
+    if (scene->launched_from)
+        snprintf(ui->ports[PANE_GRID].note, sizeof ui->ports[PANE_GRID].note, "%sfrom %s",
+                 canvas.width >= 60 ? "launched " : "", scene->launched_from);
     draw_legend(scene, &sheet, canvas, used);
 }
 

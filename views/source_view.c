@@ -62,9 +62,9 @@ static void follow(Ui *ui, int height)
 {
     const Scene *scene = ui->scene;
     Viewport *port = &ui->ports[PANE_SOURCE];
-    Line wanted = scene->listed.file
-                      ? (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD}
-                      : scene->line;
+    Line wanted = scene->line;
+    if (scene->listed.file && (scene->grid || !same_line(scene->listed, scene->line)))
+        wanted = (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD};
     if (wanted.file && (!same_line(wanted, ui->followed) || scene->stops != ui->followed_stops)) {
         int row = (int)MIN(wanted.number, (uint32_t)source_line_count(ui)) - 1;
         bool in_view = wanted.file == ui->followed.file && row >= port->top && row < port->top + height;
@@ -198,6 +198,8 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     follow(ui, canvas.height);
     scan_passages(ui);
     write_note(ui);
+    if (scene->stale && scene->line.file == scene->source->path)
+        buffer_print(title, " %s", scene->stale);
     for (int y = 0, row = port->top; y < canvas.height && row < source_line_count(ui); y++, row++) {
         int x = draw_gutter(ui, canvas, y, line_at(ui, row));
         Canvas code = canvas_part(canvas, (Box){x, y, canvas.width - x, 1});

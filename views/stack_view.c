@@ -2,10 +2,15 @@
 #include "core/base/text.h"
 #include "views/view.h"
 
+static int frame_count(const Ui *ui)
+{
+    return (int)ui->scene->frames.count;
+}
+
 static int rows(const Ui *ui, int width)
 {
     (void)width;
-    return (int)ui->scene->frames.count;
+    return frame_count(ui) + (ui->scene->launched_from != NULL);
 }
 
 static void draw(Ui *ui, Canvas canvas, Buffer *title)
@@ -16,7 +21,10 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     if (!ui->worker->busy)
         port->cursor = (int)scene->frame;
     port->top = scroll_to(port->top, port->cursor, canvas.height, rows(ui, 0), 1);
-    for (int y = 0, row = port->top; y < canvas.height && row < rows(ui, 0); y++, row++) {
+    if (scene->launched_from)
+        canvas_print(canvas, 1, frame_count(ui) - port->top, INK_DIM, "launched from %s",
+                     scene->launched_from);
+    for (int y = 0, row = port->top; y < canvas.height && row < frame_count(ui); y++, row++) {
         const FrameRow *frame = &scene->frames.at[row];
         bool selected = row == (int)scene->frame;
         int x = canvas_print(canvas, 0, y, selected ? INK_BOLD : INK_PLAIN, "%s#%d %s", selected ? "▸" : " ",
@@ -31,14 +39,14 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
 
 static void select_frame(Ui *ui, int row)
 {
-    if (row < rows(ui, 0))
+    if (row < frame_count(ui))
         ui_command(ui, "frame %d", ui->ports[PANE_STACK].cursor = row);
 }
 
 static void move(Ui *ui, Motion motion)
 {
     const Viewport *port = &ui->ports[PANE_STACK];
-    select_frame(ui, motion_row(motion, port->cursor, rows(ui, 0), port->height));
+    select_frame(ui, motion_row(motion, port->cursor, frame_count(ui), port->height));
 }
 
 static void click(Ui *ui, int x, int y)

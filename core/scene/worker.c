@@ -4,7 +4,6 @@
 #include <signal.h>
 
 #include "core/commands/command.h"
-#include "core/target/history/history.h"
 
 void worker_say(Worker *worker, Tone tone, const char *text)
 {
@@ -112,13 +111,6 @@ static void run_command(Worker *worker, const Job *job)
         worker->after_command.run(worker->after_command.owner, worker->session);
 }
 
-static void advance(Worker *worker)
-{
-    const History *history = worker->session->target->history;
-    bool steps = !history || (history->back_end && !history_is_past(history));
-    run_command(worker, &(Job){.text = steps ? "next" : "timeline forward", .quiet = true});
-}
-
 static void renew_catalogue(Worker *worker)
 {
     Catalogue catalogue = catalogue_make(worker->session);
@@ -134,12 +126,12 @@ static void renew_catalogue(Worker *worker)
 static void run_job(Worker *worker, const Job *job)
 {
     Session *session = worker->session;
-    if (job->kind == JOB_COMMAND)
+    if (job->choose)
+        run_command(worker, &(Job){.text = (char *)job->choose(session), .quiet = true});
+    else if (job->kind == JOB_COMMAND)
         run_command(worker, job);
     else if (job->kind == JOB_EXPAND)
         scene_toggle_expanded(&worker->maker, job->text);
-    else if (job->kind == JOB_ADVANCE)
-        advance(worker);
     else if (job->kind == JOB_LIST)
         session->listed = job->line;
     else if (job->kind == JOB_CATALOGUE)
@@ -258,7 +250,8 @@ void worker_submit(Worker *worker, Job job)
 
 static bool is_repeat(const Job *a, const Job *b)
 {
-    return a->quiet && !a->vital && a->kind == b->kind && (!a->text || strcmp(a->text, b->text) == 0);
+    return a->quiet && !a->vital && a->kind == b->kind && a->choose == b->choose &&
+           (!a->text || strcmp(a->text, b->text) == 0);
 }
 
 void worker_drop_repeats(Worker *worker)

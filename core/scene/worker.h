@@ -7,15 +7,7 @@
 #include "core/scene/scene.h"
 #include "core/scene/transcript.h"
 
-typedef enum {
-    JOB_COMMAND,
-    JOB_FOCUS,
-    JOB_EXPAND,
-    JOB_ADVANCE, /* along the timeline, or a step from a live run's present */
-    JOB_LIST,
-    JOB_CATALOGUE,
-    JOB_CALL
-} JobKind;
+typedef enum { JOB_COMMAND, JOB_FOCUS, JOB_EXPAND, JOB_LIST, JOB_CATALOGUE, JOB_CALL } JobKind;
 
 /* Called on the worker's thread. */
 typedef struct {
@@ -25,11 +17,13 @@ typedef struct {
 
 typedef struct {
     JobKind kind;
-    char *text;     /* a command, or a variable's path */
-    bool quiet;     /* a key's command: the panes show the result, so the console need not */
-    bool if_unseen; /* with `quiet`: but it does, if the command leaves the panes as they were */
-    bool unechoed;  /* its answer is all that the console shows */
-    bool vital;     /* if it fails there is nothing to look at */
+    char *text; /* a command, or a variable's path */
+    const char *(*choose)(
+        const Session *session); /* the command, if that depends on how things stand by then */
+    bool quiet;                  /* a key's command: the panes show the result, so the console need not */
+    bool if_unseen;              /* with `quiet`: but it does, if the command leaves the panes as they were */
+    bool unechoed;               /* its answer is all that the console shows */
+    bool vital;                  /* if it fails there is nothing to look at */
     ThreadId thread;
     uint64_t stops; /* of the scene that the thread was chosen in */
     Line line;      /* to list from */

@@ -41,7 +41,8 @@ class Files(unittest.TestCase):
     def test_what_is_no_file(self):
         os.mkfifo(SCRATCH / "pipe")
         self.assert_refused(SCRATCH / "pipe", "not a regular file")
-        self.assert_refused(SCRATCH, "directory")
+        (SCRATCH / "no dumps").mkdir()
+        self.assert_refused(SCRATCH / "no dumps", "directory")
 
     def test_a_file_that_is_no_dump(self):
         path = SCRATCH / "strange"

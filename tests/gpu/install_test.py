@@ -54,9 +54,7 @@ class Dropped(unittest.TestCase):
             screen.expect("kernel start")
             screen.type("c")
             screen.expect("running")
-        wait_until(
-            lambda: not processes(program("waits"), WARPSIGHT, "warpsight --engine"), "a process is left"
-        )
+        wait_until(lambda: not processes(program("waits"), WARPSIGHT), "a process is left")
         wait_until(lambda: gpu_users() == before, "the GPU is still in use")
         done = subprocess.run([program("divergence")], capture_output=True, text=True, timeout=60)
         self.assertIn("out[2] = 3010", done.stdout)

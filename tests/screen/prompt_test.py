@@ -105,6 +105,18 @@ class Remembering(unittest.TestCase):
             screen.command("delete")
             wait_until(lambda: not json.loads(path.read_text())["breakpoints"], "forgetting")
 
+    def test_ranks_and_launches(self):
+        user = User()
+        with user.screen(
+            "-ex", "break add rank 0,2-3 if i > 1", "-ex", "catch launch gemm", "/bin/sh"
+        ) as screen:
+            wait_until(
+                lambda: any("gemm" in path.read_text() for path in user.state.glob("*/*.json")), "saving"
+            )
+        with user.screen("-ex", "info display", "/bin/sh") as screen:
+            screen.command("info breakpoints")
+            screen.expect("breakpoint 1, add.* 0,2-3", "breakpoint 1, add.* if i > 1", "2, launch of gemm")
+
     def test_the_released_format(self):
         user = User()
         shutil.copy(ROOT / "tests/fixtures/user-1/program.json", self.remember(user, lesson("divergence")))
