@@ -251,7 +251,7 @@ static void begin_script(Screen *screen, const Options *options, const Texts *co
     if (!sets_own)
         list_push(&screen->script, NULL);
     follow_script(screen);
-    if (!for_session && !worker->session->target->started)
+    if (!for_session && !worker->session->target->started && worker->session->target->ops->move)
         worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = "start", .quiet = true, .vital = true});
     EACH (command, commands)
         list_push(&screen->script, *command);
