@@ -24,7 +24,7 @@ static int draw_row(Canvas canvas, int y, const FindingRow *row)
     for (const char *at = row->text; *at; y++) {
         size_t length = text_wrap(at, MAX(canvas.width - x, 10));
         if (canvas.cells)
-            canvas_print(canvas, x, y, inks[row->tone], "%.*s", (int)length, at);
+            canvas_print(canvas, x, y, inks[row->tone], "%.*s", (int)length - (at[length - 1] == ' '), at);
         at += length;
         at += strspn(at, " \n");
         x = MARGIN + (int)row->indent + (row->visit ? 2 : 0);

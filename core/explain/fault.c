@@ -123,29 +123,37 @@ static const char *string_argument(Fault *fault, Target *target, Thread thread, 
     return text.count ? buffer_finish(&text, &fault->arena) : NULL;
 }
 
-/* The lane stands after its call of the driver, which has cleared the arguments: the text, the file and the
- * line. */
+/* With -G the lane stands in a wrapper. Otherwise its address is only somewhere near, and R20 and R21 say where
+ * the driver would have returned to. */
+static Code assert_call(Target *target, Thread thread)
+{
+    enum { RETURN_ADDRESS = 20 };
+    Stack stack;
+    Frame frame;
+    const Registers *registers;
+    stack_open(&stack, target, thread);
+    for (size_t number = 0; stack_frame(&stack, number, &frame); number++)
+        if (frame.code.function && !starts_with(frame.code.function->symbol, "__assert") && !starts_with(frame.code.function->symbol, "__syscall"))
+            break;
+    Code call = frame.code;
+    if (!frame.activation && !stack_bank(&stack, BANK_GENERAL, &registers) && registers->count > RETURN_ADDRESS + 1)
+        call = target_code(target, ((uint64_t)registers->at[RETURN_ADDRESS + 1] << 32 | registers->at[RETURN_ADDRESS]) - INSTRUCTION_BYTES);
+    stack_close(&stack);
+    SassKind kind = call.function == frame.code.function && call.function ? sass_decode(call).kind : SASS_PLAIN;
+    return kind == SASS_CALL || kind == SASS_INDIRECT_CALL ? call : (Code){0};
+}
+
+/* The driver has cleared the call's arguments: the text, the file and the line. */
 static void study_assertion(Fault *fault, Target *target, Thread thread)
 {
     enum { TEXT = 4, FILE_NAME = 6, LINE = 8 };
-    Stack stack;
-    Frame frame;
     uint32_t line;
-    stack_open(&stack, target, thread);
-    for (size_t number = 0; stack_frame(&stack, number, &frame);) {
-        number++;
-        if (frame.code.function && !starts_with(frame.code.function->symbol, "__assert") &&
-            !starts_with(frame.code.function->symbol, "__syscall"))
-            break;
-    }
-    stack_close(&stack);
-    fault->code = target_code(target, frame.activation ? code_address(frame.code)
-                                                       : thread_pc(thread) - INSTRUCTION_BYTES);
+    fault->code = assert_call(target, thread);
     if (!fault->code.function)
         return;
-    if (!frame.activation)
-        fault->spot = spot_of_code(fault->code);
-    fault->assertion = string_argument(fault, target, thread, TEXT);
+    Spot spot = spot_of_code(fault->code);
+    fault->spot = !spot.line.file || !path_is_toolkit(spot.line.file) ? spot : fault->spot;
+    fault->assertion =  string_argument(fault, target, thread, TEXT);
     const char *file = fault->spot.line.file ? NULL : string_argument(fault, target, thread, FILE_NAME);
     if (file && argument_of_call(target, thread, fault->code, LINE, &line))
         fault->spot.line = (Line){intern(file), line};
