@@ -52,7 +52,7 @@ static const Culprit *add_culprit_row(const Fault *fault, const Grid *grid, cons
     if (last > first)
         buffer_print(&text, " to %s", dim3_text(dim3_unflatten(last->thread.thread, grid->threads)).text);
     if (first->has_address && fault->evidence != EVIDENCE_NONE)
-        buffer_print(&text, "%s address 0x%" PRIx64, last > first ? "; the first at" : " at", first->address);
+        buffer_print(&text, "%s 0x%" PRIx64, last > first ? "; the first at" : " at", first->address);
     if (first->surroundings.text)
         buffer_print(&text, ": %s", first->surroundings.text);
     add_row(findings, ROW_PLAIN, 2, "%s", buffer_text(&text))->visit =
@@ -105,17 +105,23 @@ void findings_of_fault(Session *session, const Fault *fault, Findings *findings,
         !fault->spot.function ? "an unknown instruction" : spot_text(fault->spot, findings->arena);
     put_facts(fault, json);
     findings->summary = arena_format(findings->arena, "%s at %s", fault->kind, place);
-    add_row(findings, ROW_ALERT, 0, "%s%s%s. %s", findings->summary, fault->spot.line.file ? ", in " : "",
-            fault->spot.line.file ? name_shortened(fault->spot.function) : "", fault->what);
+    const char *verdict = !fault->doubt                      ? "Guilty"
+                          : fault->evidence == EVIDENCE_NONE ? "Suspects"
+                                                             : "Likely guilty";
+    Buffer head = {0};
+    buffer_add_text(&head, findings->summary);
+    if (fault->spot.line.file)
+        buffer_print(&head, ", in %s", name_shortened(fault->spot.function));
+    if (fault->assertion)
+        buffer_print(&head, ": `%s`", fault->assertion);
     if (count)
-        add_row(findings, ROW_PLAIN, 0, "%s, %zu thread%s:",
-                !fault->doubt                      ? "Guilty"
-                : fault->evidence == EVIDENCE_NONE ? "Suspects"
-                                                   : "Likely guilty",
-                count, plural(count));
+        buffer_print(&head, count == 1 ? ". %s:" : ". %s, %zu threads:", verdict, count);
+    add_row(findings, ROW_ALERT, 0, "%s%s", buffer_text(&head), count ? "" : ".");
+    list_free(&head);
     findings_of_culprits(session, fault, findings, json);
+    add_row(findings, ROW_PLAIN, 0, "%s", fault->what);
     if (fault->doubt)
-        add_row(findings, ROW_PLAIN, 0, "%s", fault->doubt);
+        add_row(findings, ROW_PLAIN, 0, "Not certain: %s", fault->doubt);
     if (fault->other_warps)
         add_row(findings, ROW_PLAIN, 0, "%zu more warp%s faulted too.", fault->other_warps,
                 plural(fault->other_warps));
@@ -128,7 +134,7 @@ void findings_of_fault(Session *session, const Fault *fault, Findings *findings,
     if (can_rerun)
         add_row(findings, ROW_DIM, 0, "`rerun` starts again and stops just before it.");
     else if (fault->doubt && fault->code.function)
-        add_row(findings, ROW_DIM, 0, "To be sure, run the program in warpsight, and `rerun` at the fault.");
+        add_row(findings, ROW_DIM, 0, "To be sure, debug the program itself, and `rerun` at the fault.");
     EACH (row, &findings->rows)
         row->enter = can_rerun && (row->visit || (!count && row == findings->rows.at)) ? "rerun" : NULL;
 }

@@ -56,8 +56,10 @@ static const ExceptionKind kinds[] = {
     [10] = {"illegal address",
             "The GPU's memory unit refused an address, and does not know which warp gave it.", CHECK_INDEX,
             .of_address = true},
-    [12] = {"failed assert", "The condition of an assert was false.",
-            "Print the condition's variables in the guilty thread.", .per_lane = true},
+    [12] =
+        {"failed assert", "The condition of an assert was false.",
+         "Check its variables before it fails: the driver's assert overwrites those that are in registers.",
+         .per_lane = true},
     [14] = {"illegal address", "No memory is mapped at an address that a warp used.", CHECK_INDEX,
             .of_address = true},
     [17] = {"cluster address out of range",

@@ -57,15 +57,16 @@ static const char *explain_doubt(Fault *fault, const char *variable)
     case EVIDENCE_HARDWARE:
     case EVIDENCE_ADDRESS: return NULL;
     case EVIDENCE_UNMAPPED:
-        return "Their addresses are in no device memory, but some could be in the host's.";
+        return "these addresses are in no memory that can be read, but some could be the host's or another "
+               "block's.";
     case EVIDENCE_RETRACED:
-        return "The warp has overwritten the address or run on, so it was worked out again from what is "
+        return "the warp has overwritten the address or run on, so it was worked out again from what is "
                "left.";
-    case EVIDENCE_FAR: return "What is known of the address lies far from the other lanes'.";
+    case EVIDENCE_FAR: return "what is known of the address lies far from the other lanes'.";
     case EVIDENCE_VARIABLE:
         return arena_format(&fault->arena,
-                            "The address does not tell, but `%s` is far from the other lanes'.", variable);
-    default: return "The hardware blames a whole warp, and nothing that is left tells these lanes apart.";
+                            "the address does not tell, but `%s` is far from the other lanes'.", variable);
+    default: return "the hardware blames a whole warp, and nothing that is left tells these lanes apart.";
     }
 }
 
@@ -123,8 +124,8 @@ static const char *string_argument(Fault *fault, Target *target, Thread thread, 
     return text.count ? buffer_finish(&text, &fault->arena) : NULL;
 }
 
-/* With -G the lane stands in a wrapper. Otherwise its address is only somewhere near, and R20 and R21 say where
- * the driver would have returned to. */
+/* With -G the lane stands in a wrapper. Otherwise its address is only somewhere near, and R20 and R21 say
+ * where the driver would have returned to. */
 static Code assert_call(Target *target, Thread thread)
 {
     enum { RETURN_ADDRESS = 20 };
@@ -133,13 +134,18 @@ static Code assert_call(Target *target, Thread thread)
     const Registers *registers;
     stack_open(&stack, target, thread);
     for (size_t number = 0; stack_frame(&stack, number, &frame); number++)
-        if (frame.code.function && !starts_with(frame.code.function->symbol, "__assert") && !starts_with(frame.code.function->symbol, "__syscall"))
+        if (frame.code.function && !starts_with(frame.code.function->symbol, "__assert") &&
+            !starts_with(frame.code.function->symbol, "__syscall"))
             break;
     Code call = frame.code;
-    if (!frame.activation && !stack_bank(&stack, BANK_GENERAL, &registers) && registers->count > RETURN_ADDRESS + 1)
-        call = target_code(target, ((uint64_t)registers->at[RETURN_ADDRESS + 1] << 32 | registers->at[RETURN_ADDRESS]) - INSTRUCTION_BYTES);
+    if (!frame.activation && !stack_bank(&stack, BANK_GENERAL, &registers) &&
+        registers->count > RETURN_ADDRESS + 1)
+        call = target_code(
+            target, ((uint64_t)registers->at[RETURN_ADDRESS + 1] << 32 | registers->at[RETURN_ADDRESS]) -
+                        INSTRUCTION_BYTES);
     stack_close(&stack);
-    SassKind kind = call.function == frame.code.function && call.function ? sass_decode(call).kind : SASS_PLAIN;
+    SassKind kind =
+        call.function == frame.code.function && call.function ? sass_decode(call).kind : SASS_PLAIN;
     return kind == SASS_CALL || kind == SASS_INDIRECT_CALL ? call : (Code){0};
 }
 
@@ -153,7 +159,7 @@ static void study_assertion(Fault *fault, Target *target, Thread thread)
         return;
     Spot spot = spot_of_code(fault->code);
     fault->spot = !spot.line.file || !path_is_toolkit(spot.line.file) ? spot : fault->spot;
-    fault->assertion =  string_argument(fault, target, thread, TEXT);
+    fault->assertion = string_argument(fault, target, thread, TEXT);
     const char *file = fault->spot.line.file ? NULL : string_argument(fault, target, thread, FILE_NAME);
     if (file && argument_of_call(target, thread, fault->code, LINE, &line))
         fault->spot.line = (Line){intern(file), line};
@@ -188,8 +194,6 @@ static void put_in_words(Fault *fault)
         kind = exception_kind(EXCEPTION_ILLEGAL_ADDRESS);
     } else if (addresses) {
         fault->what = arena_format(&fault->arena, "%s failed. %s", describe_access(fault), kind->meaning);
-    } else if (fault->assertion) {
-        fault->what = arena_format(&fault->arena, "The assertion `%s` failed.", fault->assertion);
     }
     fault->kind = kind->name;
     fault->advice = kind->advice;
@@ -213,7 +217,7 @@ Fault *fault_study(Target *target)
             study_assertion(fault, target, thread);
     } else {
         fault->evidence = EVIDENCE_NONE;
-        fault->doubt = "The warp had exited when the fault was noticed, so its threads are gone.";
+        fault->doubt = "the warp had exited when the fault was noticed, so its threads are gone.";
     }
     put_in_words(fault);
     return fault;

@@ -39,6 +39,16 @@ Trace *trace_open(Code access, Code now, bool executed)
     return trace;
 }
 
+bool trace_follows(const Trace *trace)
+{
+    return trace->definitions.reached;
+}
+
+bool trace_is_straight(const Trace *trace)
+{
+    return trace->definitions.straight;
+}
+
 void trace_close(Trace *trace)
 {
     if (!trace)

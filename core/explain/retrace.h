@@ -18,6 +18,9 @@ typedef struct Trace Trace;
 /* For lanes that stand at `now`. If that is `access` itself, `executed` says whether it has been tried. */
 Trace *trace_open(Code access, Code now, bool executed);
 
+/* Whether lanes at `now` may have come from the access, going forwards, and whether they must have. */
+bool trace_follows(const Trace *trace);
+bool trace_is_straight(const Trace *trace);
 LaneAddress trace_address(Trace *trace, Target *target, Thread thread);
 /* What a call was given in a register, as far as the code alone tells. */
 bool argument_of_call(Target *target, Thread thread, Code call, unsigned number, uint32_t *value);

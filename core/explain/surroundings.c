@@ -93,6 +93,19 @@ static const Landmark *landmark_below(const Landmarks *landmarks, uint64_t addre
     return best;
 }
 
+static void add_amount(Buffer *text, uint64_t bytes)
+{
+    static const char *const units[] = {"MiB", "GiB", "TiB"};
+    double amount = (double)bytes / (1 << 20);
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT(units); unit++)
+        amount /= 1024;
+    if (amount < 1)
+        buffer_print(text, "%" PRIu64 " byte%s", bytes, plural(bytes));
+    else
+        buffer_print(text, "%.4g %s", amount, units[unit]);
+}
+
 static void measure(Surroundings *found, Buffer *text, const Stray *stray, uint64_t start, uint64_t size)
 {
     int64_t offset = from_start(stray, stray->address, start);
@@ -100,13 +113,11 @@ static void measure(Surroundings *found, Buffer *text, const Stray *stray, uint6
     *found = (Surroundings){NULL,  found->name, true,
                             start, size,        offset < 0 ? offset : inside ? 0 : offset - (int64_t)size};
     uint64_t bytes = magnitude(inside ? offset : found->outside);
-    if (!inside && !bytes)
-        buffer_add_text(text, "just past the end of ");
+    if (inside || bytes)
+        add_amount(text, bytes);
     else
-        buffer_print(text, "%" PRIu64 " byte%s %s ", bytes, plural(bytes),
-                     inside       ? "into"
-                     : offset < 0 ? "before"
-                                  : "past the end of");
+        buffer_add_text(text, "just");
+    buffer_add_text(text, inside ? " into " : offset < 0 ? " before " : " past the end of ");
 }
 
 static void name_element(Surroundings *found, Buffer *text, const Stray *stray, const Landmark *mark)
@@ -149,14 +160,12 @@ static void place_in_regions(Surroundings *found, Buffer *text, const Stray *str
         return;
     buffer_add_text(text, text->count ? ", " : "");
     measure(found, text, stray, best->address, best->size);
+    buffer_add_text(text, best->kind == REGION_CHUNK   ? "the "
+                          : best->kind == REGION_FREED ? "a freed allocation of "
+                                                       : "an allocation of ");
+    add_amount(text, best->size);
     if (best->kind == REGION_CHUNK)
-        buffer_print(text, "the %s (%" PRIu64 " bytes at 0x%" PRIx64 ")",
-                     intended == stray->address ? "nearest mapped memory"
-                                                : "mapped memory that other lanes use",
-                     best->size, best->address);
-    else
-        buffer_print(text, "%s allocation of %" PRIu64 " bytes",
-                     best->kind == REGION_FREED ? "a freed" : "an", best->size);
+        buffer_print(text, " mapped at 0x%" PRIx64, best->address);
     name_call(text, "made", best->made);
     name_call(text, "freed", best->freed);
 }

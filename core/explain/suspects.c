@@ -66,7 +66,8 @@ static bool all_are_guilty(Target *target, const Warp *warp, MemoryOp op, const 
             space <= SPACE_GLOBAL && warp->exception == EXCEPTION_ILLEGAL_ADDRESS ? SMALLEST_PAGE : 1;
         one_page &= suspects->addresses[lane] / page == suspects->addresses[first] / page;
     }
-    return warp->exception == EXCEPTION_MISALIGNED || proven || one_page || is_progression(suspects);
+    return warp->exception == EXCEPTION_MISALIGNED || proven || one_page ||
+           (warp->exception == EXCEPTION_ILLEGAL_ADDRESS && is_progression(suspects));
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -156,22 +157,35 @@ typedef struct {
     bool intact;
 } Remains;
 
-/* The lanes that ran the instruction are those that stand just after it; failing that, the active ones. */
-static Remains gather_remains(Target *target, const Warp *warp, Code access, uint64_t addresses[WARP_LANES])
+static void add_remains(Remains *remains, Trace *trace, Target *target, Thread thread, uint64_t *address)
 {
-    Trace *trace = trace_open(access, target_code(target, warp_pc(warp)), true);
-    Remains remains = {.lanes = lanes_at(warp, warp_pc(warp)), .intact = true};
-    EACH_LANE (lane, remains.lanes) {
-        LaneAddress found = trace_address(trace, target, (Thread){warp, lane});
-        uint32_t used = (uint32_t)!found.skipped << lane;
-        addresses[lane] = found.address;
-        remains.lanes &= ~(1u << lane) | used;
-        remains.low |= found.has_low ? used : 0;
-        remains.high |= found.has_high ? used : 0;
-        remains.intact &= found.intact;
+    LaneAddress found = trace_address(trace, target, thread);
+    uint32_t used = (uint32_t)!found.skipped << thread.lane;
+    *address = found.address;
+    remains->lanes |= used;
+    remains->low |= found.has_low ? used : 0;
+    remains->high |= found.has_high ? used : 0;
+    remains->intact &= found.intact;
+}
+
+/* Of the lanes that stand just after the instruction; or, `widely`, of all that may have passed it, since the
+ * warp may have turned to another branch. */
+static Remains gather_remains(Target *target, const Warp *warp, Code access, bool widely,
+                              uint64_t addresses[WARP_LANES])
+{
+    Remains remains = {.intact = true};
+    for (uint32_t left = warp->valid; left;) {
+        uint64_t pc = warp->pc[__builtin_ctz(left)];
+        uint32_t lanes = lanes_at(warp, pc);
+        Trace *trace = trace_open(access, target_code(target, pc), true);
+        bool counts = widely ? (trace_follows(trace) && pc != warp->error_pc) || lanes & warp->active
+                             : trace_is_straight(trace);
+        EACH_LANE (lane, counts ? lanes : 0)
+            add_remains(&remains, trace, target, (Thread){warp, lane}, &addresses[lane]);
+        trace_close(trace);
+        left &= ~lanes;
     }
     remains.whole = remains.low & remains.high;
-    trace_close(trace);
     return remains;
 }
 
@@ -189,10 +203,20 @@ static void compare_addresses(const Remains *remains, Suspects *suspects)
     }
 }
 
-static void judge_addresses(Target *target, const Warp *warp, Code access, Suspects *suspects)
+static bool knows_memory(Target *target)
+{
+    Regions regions = {0};
+    if (target->ops->list_regions)
+        target->ops->list_regions(target, &regions);
+    bool knows = regions.count;
+    list_free(&regions);
+    return knows;
+}
+
+static void judge_addresses(Target *target, const Warp *warp, Code access, bool widely, Suspects *suspects)
 {
     MemoryOp op = memory_op_decode(access);
-    Remains remains = gather_remains(target, warp, access, suspects->addresses);
+    Remains remains = gather_remains(target, warp, access, widely, suspects->addresses);
     uint32_t judged = warp->exception == EXCEPTION_MISALIGNED ? remains.low : remains.whole, bad = 0;
     if (!remains.lanes)
         return;
@@ -203,12 +227,12 @@ static void judge_addresses(Target *target, const Warp *warp, Code access, Suspe
     suspects->sound = remains.whole & ~bad;
     suspects->lanes = bad ? bad : remains.lanes;
     bool sure = bad && all_are_guilty(target, warp, op, suspects);
-    if (sure || (bad && bad != remains.lanes))
+    if (!sure && (!bad || bad == remains.lanes))
+        compare_addresses(&remains, suspects);
+    if (bad && suspects->evidence == EVIDENCE_NONE && (sure || bad != remains.lanes || knows_memory(target)))
         suspects->evidence = !remains.intact ? EVIDENCE_RETRACED
                              : sure          ? EVIDENCE_ADDRESS
                                              : EVIDENCE_UNMAPPED;
-    else
-        compare_addresses(&remains, suspects);
 }
 
 Suspects suspects_before(Target *target, const Warp *warp, uint32_t exception)
@@ -240,8 +264,9 @@ Suspects suspects_in(Target *target, const Warp *warp)
     Code access = target_code(target, warp->error_pc);
     suspects.lanes = warp->faulted & warp->active ? warp->faulted & warp->active : warp->faulted;
     suspects.evidence = EVIDENCE_NONE;
-    if (exception_kind(warp->exception)->of_address && memory_op_decode(access).kind)
-        judge_addresses(target, warp, access, &suspects);
+    bool by_address = exception_kind(warp->exception)->of_address && memory_op_decode(access).kind;
+    for (int widely = 0; by_address && widely < 2 && suspects.evidence == EVIDENCE_NONE; widely++)
+        judge_addresses(target, warp, access, widely, &suspects);
     bool alone =
         !(suspects.lanes & (suspects.lanes - 1)) && warp_pc(warp) == warp->error_pc + INSTRUCTION_BYTES;
     if (alone && lanes_at(warp, warp_pc(warp)) == suspects.lanes)
