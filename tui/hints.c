@@ -118,7 +118,8 @@ static bool has_split_warp(const Scene *scene)
 /* As opposed to not running at all. */
 static bool is_between_kernels(const Scene *scene)
 {
-    return !scene->grid && (scene->line.file || strstr(scene->advice, "`continue`"));
+    bool at_host_line = scene->line.file && scene->panels.which != PANEL_FINDINGS;
+    return scene->can_move && !scene->grid && (at_host_line || strstr(scene->advice, "`continue`"));
 }
 
 static bool is_bound(const Screen *screen, const char *action)

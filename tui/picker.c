@@ -192,7 +192,7 @@ int picker_draw(Picker *picker, const Ui *ui, const Texts *history, Canvas above
         canvas_text(above, 1, box.y, INK_ACTIVE_TITLE,
                     picker->kind == PICK_HISTORY ? " earlier commands " : " kernels, files and functions ");
     canvas_print(above, x, box.y, INK_DIM, " %d of %zu: ↑↓ choose, Enter takes, Escape leaves ", count, all);
-    for (int y = 0; y < height && picker->top + y < count; y++)
+    for (int y = 0; entries.at && y < height && picker->top + y < count; y++)
         draw_entry(&entries.at[picker->top + y], buffer_text(&picker->query.text), inside, y);
     if (count) {
         canvas_put(inside, 0, picker->selected - picker->top, U'▸', INK_BOLD);

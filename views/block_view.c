@@ -47,10 +47,10 @@ static int state_rows(const Ui *ui, int width)
 /* How many lines' entries stand side by side. */
 static int legend_across(const Scene *scene, int width)
 {
-    int widest = LEGEND_COLUMNS;
+    int widest = 0;
     EACH (mark, &scene->marks)
         widest = MAX(widest, mark->in_block ? text_columns(mark->label) + LEGEND_COLUMNS - 10 : 0);
-    return MAX(width / widest, 1);
+    return MAX(width / MAX(widest, LEGEND_COLUMNS), 1);
 }
 
 static int legend_rows(const Scene *scene, int width)

@@ -179,8 +179,8 @@ static void arrange_for_audience(Plan *plan, Area area)
     area.panes &= ~(ONLY(PANE_GRID) | ONLY(PANE_STACK));
     place_panel(plan, &area);
     int rows = wanted_rows(plan, area, PANE_BLOCK) + wanted_rows(plan, area, PANE_RANKS);
-    settle(plan,
-           place_maps(plan, take(plan, &area, PANE_BLOCK, MAPS, BOTTOM, MIN(rows, area.box.height / 2))));
+    settle(plan, place_maps(plan, take(plan, &area, PANE_BLOCK, MAPS, BOTTOM,
+                                       MIN(rows, (area.box.height + 1) / 2))));
     place(plan, &area, PANE_VARIABLES, RIGHT, area.box.width / 4);
     settle(plan, area);
 }

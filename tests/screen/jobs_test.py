@@ -6,6 +6,7 @@ import unittest
 from gpu.common import processes
 from harness import END, Screen, dump, wait_until
 from jobs.common import MOCK, folder, job, job_line, launcher, mock_variables
+
 from screen.common import absent, at_line, last_row
 
 

@@ -3,6 +3,7 @@
 import unittest
 
 from harness import PAGE_DOWN, PAGE_UP, ROOT, dump, line_of
+
 from screen.common import (
     F5,
     F9,

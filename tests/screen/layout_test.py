@@ -3,6 +3,7 @@
 import unittest
 
 from harness import Screen, dump
+
 from screen.common import (
     SHIFT_RIGHT,
     SHIFT_UP,

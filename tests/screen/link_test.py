@@ -1,12 +1,15 @@
 """What it takes to be good over SSH: few bytes, and any terminal that stands between."""
 
 import os
+import re
 import shlex
 import subprocess
 import time
 import unittest
 
 from harness import DOWN, FIND_SOURCES, LEFT, RIGHT, SCRATCH, UP, WARPSIGHT, dump, wait_until
+from jobs.common import job, mock_variables
+
 from screen.common import User, at_line, column_of, control, drag, lesson, opened
 
 
@@ -46,6 +49,31 @@ class Bytes(unittest.TestCase):
                 screen.type(RIGHT)
                 time.sleep(0.015)
             screen.expect(r"threadIdx +\(40,0,0\)", r" i +40\b")
+
+
+class Backlog(unittest.TestCase):
+    def run_after(self, press):
+        """How many of a key's commands run, of those pressed while the session was busy."""
+        user = User(default="bind any y display 7")
+        gate = user.home / "gate"
+        with user.screen("-ex", "run", *job(f"wait:{gate}"), env=mock_variables(), size=(132, 60)) as screen:
+            screen.expect("running")
+            press(screen)
+            screen.command("display 4321")
+            settled(screen)
+            gate.touch()
+            return int(re.search(r"(\d+): 4321 =", screen.expect(r"\d+: 4321 ="))[1]) - 1
+
+    def test_a_held_key_builds_none(self):
+        def hold(screen):
+            for _ in range(60):
+                screen.type("y")
+                time.sleep(0.01)
+
+        self.assertLess(self.run_after(hold), 30)
+
+    def test_keys_typed_ahead_all_count(self):
+        self.assertEqual(self.run_after(lambda screen: screen.type("y" * 20)), 20)
 
 
 class Between(unittest.TestCase):

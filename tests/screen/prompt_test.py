@@ -6,6 +6,7 @@ import stat
 import unittest
 
 from harness import DOWN, LEFT, ROOT, UP, dump, wait_until
+
 from screen.common import ESCAPE, User, absent, at_line, control, last_row, lesson, opened
 
 

@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from harness import DOWN, RIGHT, SCRATCH, WARPSIGHT, dump, line_of, source
+
 from screen.common import ESCAPE, User, absent, at_line, control, last_row, lesson, opened
 
 TEXT = source("divergence").read_text()

@@ -3,6 +3,7 @@
 import unittest
 
 from harness import DOWN, PAGE_DOWN, PAGE_UP, RIGHT, dump
+
 from screen.common import absent, at_line, last_row, lesson, opened
 
 

@@ -3,6 +3,7 @@
 import unittest
 
 from harness import RIGHT
+
 from screen.common import ESCAPE, absent, at_line, control, opened
 
 
