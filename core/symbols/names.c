@@ -29,12 +29,14 @@ static void drop_tags(char *name)
         memmove(at, end + 1, strlen(end + 1) + 1);
 }
 
-/* The demangler refuses a symbol of over 1,024 characters, which Thrust's and CUTLASS's often are. This is as
- * much of its name as comes before the first template arguments. Interned. */
+/* The demangler refuses a symbol of over 1,024 characters, and some lambdas: Thrust and CUTLASS have both.
+ * This is as much of its name as comes before the first template arguments. Interned. */
 static const char *leading_name(const char *symbol)
 {
     Buffer name = {0};
     const char *at = symbol + strlen("_Z");
+    bool is_local = *at == 'Z';
+    at += strspn(at, "Z");
     bool is_nested = *at == 'N';
     at += is_nested + strspn(at + is_nested, "KVL");
     while (isdigit((unsigned char)*at) && (is_nested || !name.count)) {
@@ -45,6 +47,8 @@ static const char *leading_name(const char *symbol)
     }
     if (name.count && *at == 'I')
         buffer_add_text(&name, "<…>");
+    if (name.count && is_local)
+        buffer_add_text(&name, strstr(at, "Ul") ? "::{lambda}" : "::…");
     if (name.count)
         drop_internal_namespaces(name.at);
     const char *interned = intern(name.count ? name.at : symbol);

@@ -58,6 +58,10 @@ def build(flags, name="fill.fatbin"):
     return folder / name
 
 
+def only(*targets):
+    return " ".join(f"-gencode=arch=compute_{target},code=sm_{target}" for target in targets)
+
+
 class Machine(unittest.TestCase):
     def test_a_sound_one(self):
         report = doctor()
@@ -111,10 +115,10 @@ class Machine(unittest.TestCase):
 class Program(unittest.TestCase):
     def test_architectures_against_the_card(self):
         for flags, expected in {
-            "-gencode=arch=compute_80,code=sm_80": "ok fill in fill.fatbin: built for sm_80, which the GPU runs",
-            "-gencode=arch=compute_89,code=sm_89": "failure .*sm_89, which cannot run .* -> .*-arch=sm_86",
+            only("80"): "ok fill in fill.fatbin: built for sm_80, which the GPU runs",
+            only("89"): "failure .*sm_89, which cannot run .* -> .*-arch=sm_86",
             "-arch=sm_75": "warning .*sm_75, PTX for compute_75, so the driver has to compile",
-            "-gencode=arch=compute_90a,code=sm_90a -gencode=arch=compute_100f,code=sm_100f": "failure .*sm_90a, sm_100f,",
+            only("90a", "100f"): "failure .*sm_90a, sm_100f,",
         }.items():
             with self.subTest(flags):
                 self.assertRegex(about(doctor(build(f"-fatbin -G {flags}")), "code"), expected)

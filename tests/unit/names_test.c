@@ -19,6 +19,41 @@ TEST(display_drops_return_type_and_parameters)
     assert_string_equal(name_in_full(template), "void math::scale<int, 2>(int*)");
 }
 
+TEST(long_names_lose_their_innermost_arguments)
+{
+    const char *const cases[][2] = {
+        {"math::scale<int, 2>", "math::scale<int, 2>"},
+        {"run<Row<Pair<unsigned long long, unsigned long long>, 3>, 7>", "run<Row<Pair<…>, 3>, 7>"},
+        {"cub::CUB_300001_SM_900::detail::BlockReduceWarpReductions<int, 64, 1, 1>::Sum<true>",
+         "cub::detail::BlockReduceWarpReductions<…>::Sum<…>"},
+        {"(anonymous namespace)::Ordered<unsigned long long, unsigned long long>::operator<",
+         "(anonymous namespace)::Ordered<…>::operator<"},
+        {"kinds(float const*, float const*, unsigned long)::{lambda(int)#1}::operator()",
+         "kinds(…)::{lambda(…)#1}::operator()"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_string_equal(name_shortened(cases[i][0]), cases[i][1]);
+    names_set_full(true);
+    assert_string_equal(name_shortened(cases[1][0]), cases[1][0]);
+    names_set_full(false);
+}
+
+TEST(a_symbol_too_long_for_the_demangler_still_has_a_name)
+{
+    char *symbol = formatted("_ZN4math4gemmI1100%01100dEEvv", 0);
+    memset(strstr(symbol, "1100") + 4, 'T', 1100);
+    assert_string_equal(name_shortened(name_for_display(symbol)), "math::gemm<…>");
+    assert_true(name_matches(symbol, "gemm"));
+    assert_false(name_matches(symbol, "math"));
+    free(symbol);
+}
+
+TEST(numbas_tags_are_no_part_of_a_name)
+{
+    assert_string_equal(name_for_display("_ZN8__main__5blendB2v1B4cw51Ed"), "__main__::blend");
+    assert_true(name_matches("_ZN8__main__5blendB2v1B4cw51Ed", "blend"));
+}
+
 TEST(what_is_not_mangled_stays)
 {
     const char *names[] = {"saxpy", "i", "_Zbroken", "", "$"};
@@ -91,6 +126,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(display_drops_return_type_and_parameters),
+        cmocka_unit_test(long_names_lose_their_innermost_arguments),
+        cmocka_unit_test(a_symbol_too_long_for_the_demangler_still_has_a_name),
+        cmocka_unit_test(numbas_tags_are_no_part_of_a_name),
         cmocka_unit_test(what_is_not_mangled_stays),
         cmocka_unit_test(the_compilers_wrappings_are_removed),
         cmocka_unit_test(names_that_match),
