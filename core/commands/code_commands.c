@@ -35,6 +35,8 @@ static void answer_row(const AssemblyRow *row, Code code, bool is_current, Answe
     put_number(object, "offset", row->offset);
     put_text(object, "text", row->text);
     put_line(object, row->line);
+    if (site_at(code)->inlined)
+        put_text(object, "inlined", name_for_display(site_at(code)->inlined->symbol));
     put_flag(object, "current", is_current);
     put_number(object, "threads", row->threads);
     json_t *lanes = put_array(object, "lanes");

@@ -179,10 +179,15 @@ static const char *list_names(Checkup *checkup, const Build *build)
 {
     enum { MOST_NAMES = 8 };
     Buffer text = {0};
-    for (size_t i = 0; i < MIN(build->names.count, MOST_NAMES); i++)
-        buffer_print(&text, "%s%s", i ? ", " : "", name_shortened(build->names.at[i]));
-    if (build->names.count > MOST_NAMES)
-        buffer_print(&text, " and %zu more", build->names.count - MOST_NAMES);
+    Numbers shown = {0};
+    for (size_t i = 0; i < build->names.count && shown.count < MOST_NAMES; i++) {
+        const char *name = name_shortened(build->names.at[i]);
+        if (numbers_add(&shown, (uintptr_t)name))
+            buffer_print(&text, "%s%s", i ? ", " : "", name);
+    }
+    if (build->names.count > shown.count)
+        buffer_print(&text, " and %zu more", build->names.count - shown.count);
+    list_free(&shown);
     buffer_print(&text, " in %s", base_name(build->file));
     return buffer_finish(&text, &checkup->arena);
 }

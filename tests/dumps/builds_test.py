@@ -37,13 +37,25 @@ class Builds(unittest.TestCase):
     def test_separate_compilation(self):
         answers = look("caller", "cuda thread 5", "print result + bias", "backtrace")
         self.assertEqual(answers[1]["value"], "22")
-        self.assertEqual([Path(frame["file"]).name for frame in answers[2]["frames"]], ["callee.cu", "caller.cu"])
+        self.assertEqual(
+            [Path(frame["file"]).name for frame in answers[2]["frames"]], ["callee.cu", "caller.cu"]
+        )
 
     def test_two_streams(self):
         kernels, waiter = look("streams", "info cuda kernels", "cuda kernel 0")
         listed = [(kernel["name"], kernel["current"]) for kernel in kernels["kernels"]]
         self.assertEqual(listed, [("waiter", False), ("releaser", True)])
         self.assertEqual(waiter["line"], line("launches.cu", "wait"))
+
+    def test_an_instruction_is_in_the_frame_that_owns_its_line(self):
+        """The compiler's ranges for the calls that these kernels inline begin too late, or too early."""
+        for name, kernel, file in [
+            ("streams", "exchange", "launches.cu"),
+            ("templates", "total", "templates.cu"),
+        ]:
+            rows = look(name, f"disassemble {kernel}")[0]["instructions"]
+            owners = {(Path(row["file"]).name == file, "inlined" in row) for row in rows}
+            self.assertEqual(owners, {(True, False), (False, True)})
 
     def test_long_names_are_short_until_asked_for(self):
         short, full = shown("templates", "bt", "set print full-names on", "bt").split("shown in full")

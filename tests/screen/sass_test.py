@@ -10,7 +10,9 @@ class Sass(unittest.TestCase):
     def test_both_sides_of_a_split_warp_are_in_view(self):
         with Screen(dump("bare")) as screen:
             screen.command("sass")
-            screen.expect("sass: collatz, lanes of warp 0", r"16 ▸\w{4} .* (B···){8}", r"48 [ ↑]\w{4} .* (·aaa){8}")
+            screen.expect(
+                "sass: collatz, lanes of warp 0", r"16 ▸\w{4} .* (B···){8}", r"48 [ ↑]\w{4} .* (·aaa){8}"
+            )
             screen.command("cuda thread 1")
             screen.expect("sass: tuned", r"48 ▸\w{4}  BSYNC")
             screen.resize(70, 24)
