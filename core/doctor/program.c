@@ -94,10 +94,12 @@ static void advise_python(Checkup *checkup)
         checkup_add(checkup, GRADE_WARNING, "debug info", "unset it",
                     "TRITON_DISABLE_LINE_INFO leaves Triton's kernels without lines");
     static const char *const simulators[] = {"TRITON_INTERPRET", "NUMBA_ENABLE_CUDASIM"};
-    for (size_t i = 0; i < COUNT(simulators); i++)
-        if (getenv(simulators[i]) && strcmp(getenv(simulators[i]), "1") == 0)
+    for (size_t i = 0; i < COUNT(simulators); i++) {
+        const char *value = getenv(simulators[i]);
+        if (value && strcmp(value, "1") == 0)
             checkup_add(checkup, GRADE_FAILURE, "program", "unset it", "%s=1 runs the kernels on the CPU",
                         simulators[i]);
+    }
 }
 
 static bool is_python(const char *path, Reader contents)

@@ -94,7 +94,8 @@ static void check_debuggers(Checkup *checkup)
 
 static void check_temporary_folder(Checkup *checkup)
 {
-    const char *folder = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
     if (access(folder, W_OK | X_OK) != 0)
         checkup_add(checkup, GRADE_FAILURE, "files", "set TMPDIR to a folder of your own",
                     "the driver's debugger API keeps files in %s: %s", folder, strerror(errno));
