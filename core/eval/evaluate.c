@@ -4,6 +4,7 @@
 
 #include "core/eval/arithmetic.h"
 #include "core/eval/lookup.h"
+#include "core/eval/numba.h"
 #include "core/symbols/names.h"
 
 typedef struct {
@@ -62,6 +63,10 @@ static bool visit_name(const Evaluation *e, const Node *node, Value *value)
 static bool visit_member(const Evaluation *e, const Node *node, Value *value)
 {
     Value whole;
+    /* Numba's spelling: `cuda.threadIdx`. */
+    if (node->left->kind == NODE_NAME && strcmp(node->left->name, "cuda") == 0 &&
+        !lookup_value(e->context, "cuda", &whole))
+        return visit_name(e, node, value);
     if (!visit(e, node->left, &whole))
         return false;
     whole = value_referent(e->context, whole);
@@ -80,7 +85,18 @@ static bool visit_member(const Evaluation *e, const Node *node, Value *value)
 
 static bool element_of(const Evaluation *e, const Node *node, Value whole, Value index, Value *value)
 {
-    whole = value_unwrap_array(e->context, value_referent(e->context, whole));
+    whole = value_referent(e->context, whole);
+    if (is_numba_array(whole.type) && type_is_integral(index.type)) {
+        *value = numba_element(e->context, whole, index.absent ? 0 : (int64_t)value_integer(index));
+        *value = index.absent ? value_absent(value->type, index.absent) : *value;
+        return true;
+    }
+    if (node->operation == ',' || is_numba_array(whole.type))
+        return COMPLAIN(node, "%s",
+                        node->operation == ',' && type_is_integral(index.type)
+                            ? "a comma is for the axes of a Numba array: in C, write a[y][x]"
+                            : "an index must be an integer");
+    whole = value_unwrap_array(e->context, whole);
     const Type *type = type_plain(whole.type);
     if (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)
         return COMPLAIN(node, "`%s` is not a pointer or an array", name_of(e, whole.type));

@@ -77,8 +77,10 @@ static bool find_builtin(const Context *context, const char *name, Value *value)
     }
     if (strcmp(name, "warpSize") == 0)
         *value = value_of_integer(context, &type_int, WARP_LANES);
-    else if (strcmp(name, "true") == 0 || strcmp(name, "false") == 0)
-        *value = value_of_integer(context, &type_bool, *name == 't');
+    else if (strcmp(name, "true") == 0 || strcmp(name, "True") == 0)
+        *value = value_of_integer(context, &type_bool, true);
+    else if (strcmp(name, "false") == 0 || strcmp(name, "False") == 0)
+        *value = value_of_integer(context, &type_bool, false);
     else if (strcmp(name, "nullptr") == 0 || strcmp(name, "NULL") == 0)
         *value =
             value_of_integer(context, type_pointer(context_arena(context), &type_void, SPACE_GENERIC), 0);

@@ -1,6 +1,7 @@
 #include "core/eval/matrix.h"
 
 #include "core/eval/evaluate.h"
+#include "core/eval/numba.h"
 
 enum { OPEN_ROWS = 1 << 30 };
 
@@ -12,6 +13,12 @@ static bool find_elements(const Context *context, const Expression *expression, 
     if (!evaluate(context, expression, &whole, error))
         return false;
     whole = value_unwrap_array(context, value_referent(context, whole));
+    if (is_numba_array(whole.type))
+        whole = numba_as_c_array(context, whole);
+    if (is_numba_array(whole.type))
+        return fail(error,
+                    "`%s` is not laid out row by row, or cannot be read: `memory %s.data` shows its storage",
+                    expression->text, expression->text);
     const Type *type = type_plain(whole.type);
     if (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)
         return fail(error, "`%s` is not a pointer or an array: `&` gives the address of a variable",

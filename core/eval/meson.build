@@ -10,6 +10,7 @@ core_sources += files(
   'inspection.c',
   'lookup.c',
   'matrix.c',
+  'numba.c',
   'registers.c',
   'spread.c',
   'stack.c',

@@ -235,6 +235,19 @@ Absence stack_read_place(Stack *stack, const Frame *frame, Place place, uint32_t
     return absent;
 }
 
+/* The driver's code for a failed assert does not return, and so saves no register that it uses. */
+Absence stack_place_spoiled(Stack *stack, const Frame *frame, Place place)
+{
+    enum { EXCEPTION_ASSERT = 12 };
+    const Warp *warp = stack->thread.warp;
+    Home home;
+    bool asserted = warp->exception == EXCEPTION_ASSERT && warp->faulted >> stack->thread.lane & 1;
+    return asserted && !locate_place(stack, frame->activation, place_whole(place), &home) &&
+                   home.kind == HOME_REGISTER
+               ? "the driver's assert overwrote its register; `rerun` stops just before"
+               : NULL;
+}
+
 Absence stack_write_place(Stack *stack, const Frame *frame, Place place, uint32_t word)
 {
     Target *target = stack->target;

@@ -41,6 +41,8 @@ Absence stack_bank(Stack *stack, Bank bank, const Registers **registers);
 /* The instruction at which the frame's registers are to be interpreted. */
 Code stack_code(Stack *stack, const Frame *frame);
 Absence stack_read_place(Stack *stack, const Frame *frame, Place place, uint32_t *word);
+/* Why the place no longer holds what the program put there, although it can be read; else NULL. */
+Absence stack_place_spoiled(Stack *stack, const Frame *frame, Place place);
 /* Wherever the frame will find it when it runs again. The target must be one that can be written. */
 Absence stack_write_place(Stack *stack, const Frame *frame, Place place, uint32_t word);
 /* The register that a half belongs to; any other place as it is. */

@@ -240,14 +240,25 @@ static Node *parse_primary(Parser *parser)
     return node->kind == NODE_NAME && accept(parser, "(") ? parse_call(parser, node) : node;
 }
 
+/* Python's `a[y, x]` is `a[y][x]`, with a comma as the later index's operation. */
+static Node *parse_indices(Parser *parser, size_t column, Node *node)
+{
+    for (int operation = 0; !operation || accept(parser, ","); operation = ',') {
+        node = new_node(parser, NODE_INDEX, column, node);
+        node->operation = operation;
+        if (!(node->right = parse_choice(parser)))
+            return NULL;
+    }
+    return expect(parser, node, "]");
+}
+
 static Node *parse_postfix(Parser *parser)
 {
     Node *node = parse_primary(parser);
     while (node) {
         size_t column = column_of(parser);
         if (accept(parser, "[")) {
-            node = new_node(parser, NODE_INDEX, column, node);
-            node = (node->right = parse_choice(parser)) ? expect(parser, node, "]") : NULL;
+            node = parse_indices(parser, column, node);
         } else if (accept(parser, ".") || accept(parser, "->")) {
             node = new_node(parser, NODE_MEMBER, column_of(parser), node);
             node =

@@ -41,8 +41,10 @@ static Absence read_word(const Context *context, Variable *variable, uint32_t wo
 {
     Holding holding = holders_at(variable, stack_code(context->stack, &context->frame), word);
     Absence absent = optimised_out;
-    for (size_t i = 0; absent && i < MOST_HOLDERS && holding.at[i]; i++)
-        absent = stack_read_place(context->stack, &context->frame, holding.at[i], out);
+    for (size_t i = 0; absent && i < MOST_HOLDERS && holding.at[i]; i++) {
+        absent = stack_place_spoiled(context->stack, &context->frame, holding.at[i]);
+        absent = absent ? absent : stack_read_place(context->stack, &context->frame, holding.at[i], out);
+    }
     return absent;
 }
 
