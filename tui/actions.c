@@ -128,6 +128,12 @@ static bool is_longer_command(const char *line, size_t first_word)
 
 const Action *action_find(const char **line)
 {
+    const char *rest = *line;
+    if (take_word(&rest, "set") && setting_named(rest) != SETTING_COUNT &&
+        !command_find(&(const char *){*line}, &(Error){0})) { /* as gdb and vim would have it */
+        *line = rest;
+        return action_find(&(const char *){"setting"});
+    }
     for (const ActionTopic *topic = action_topics; topic->title; topic++) {
         for (const Action *action = topic->actions; action->name; action++) {
             size_t length = strlen(action->name);

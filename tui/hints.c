@@ -22,6 +22,7 @@ typedef enum {
     LACKS_LINES,
     IS_SEARCHING,
     IS_MAXIMIZED,
+    ANSWER_IS_CUT,
     STEPS_BY_KEY,
     PAST_BY_KEY,
     CONTINUES_BY_KEY,
@@ -98,6 +99,7 @@ static const struct {
     {NULL, "scroll", PANE_CONSOLE, ALWAYS, 15},
     {"prompt-input", "type input", PANE_OUTPUT, ALWAYS, 15},
     {"next-kernel", "next kernel", PANE_COUNT, MANY_KERNELS, 12},
+    {"page-up", "rest of the answer", PANE_COUNT, ANSWER_IS_CUT, ESSENTIAL},
     {"maximize", "all panes", PANE_COUNT, IS_MAXIMIZED, 17},
     {"next-pane", "pane", PANE_COUNT, ALWAYS, 11},
     {"pick", "open", PANE_BLOCK, HAS_KERNEL, 2},
@@ -152,6 +154,7 @@ static bool holds(const Screen *screen, Condition condition)
     case HAS_SOURCE: return source_line_count(ui);
     case LACKS_LINES: return scene->no_source && !running;
     case IS_SEARCHING: return ui->search.shown;
+    case ANSWER_IS_CUT: return screen_answer_is_cut(screen);
     case IS_MAXIMIZED: return ui->maximized;
     case STEPS_BY_KEY: return holds(screen, CAN_STEP) && !is_bound(screen, "stop-forward");
     case PAST_BY_KEY: return holds(screen, HAS_PAST) && !is_bound(screen, "stop-back");

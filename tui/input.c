@@ -47,6 +47,9 @@ void input_line(Screen *screen, const char *line)
         (take_word(&rest, "input") && launch_type(&worker->session->launch, rest, strlen(rest)) &&
          launch_type(&worker->session->launch, "\n", 1)))
         return;
+    if (strcasecmp(line, "help") == 0)
+        screen_flash(screen, INK_PLAIN,
+                     "PageUp scrolls back. The keys, and the screen's own commands, are under ?");
     if ((take_word(&rest, "quit") || take_word(&rest, "q")) && !*rest)
         screen->leaving = true;
     worker_submit(worker, (Job){.kind = JOB_COMMAND, .text = (char *)line});
@@ -169,9 +172,16 @@ static void press_key(Screen *screen, int32_t key)
     const char *action = binding ? binding->action : "";
     ui->player.playing &= action_keeps_playing(action);
     ui->search.shown &= key != PRESS_ESCAPE;
+    if (screen_answer_is_cut(screen) && starts_with(action, "page-")) {
+        views[PANE_CONSOLE]->move(ui, strcmp(action, "page-up") == 0 ? GO_PAGE_UP : GO_PAGE_DOWN);
+        return;
+    }
+    bool was_tall = screen->arrangement.tall_console;
     /* Moving the focus leaves the layout alone, which keeps it to a few bytes. */
     screen->arrangement.tall_console &= strcmp(action, "prompt") == 0 || ui->active == PANE_CONSOLE ||
                                         (ui->active == PANE_BLOCK && starts_with(action, "move-"));
+    if (was_tall && !screen->arrangement.tall_console)
+        ui->ports[PANE_CONSOLE].top = 0;
     if (binding)
         action_run(screen, action);
     if (input_is_held(screen)) /* so that all stops soon after it is let go */

@@ -3,6 +3,7 @@
 #include <dirent.h>
 
 #include "core/base/text.h"
+#include "tui/user_files.h"
 
 static int is_recording(const struct dirent *entry)
 {
@@ -10,22 +11,22 @@ static int is_recording(const struct dirent *entry)
     return suffix && strcmp(suffix, ".rec") == 0;
 }
 
-/* They are found from where the program is, so that an installation can be moved. Returns their folder. */
+/* Returns their folder. */
 static char *list_lessons(Texts *names)
 {
     static const char *const places[] = {WARPSIGHT_LESSONS, "../demos"};
-    char *program = realpath("/proc/self/exe", NULL), *folder = NULL;
-    for (size_t i = 0; program && i < COUNT(places) && !names->count; i++) {
+    char *folder = NULL;
+    for (size_t i = 0; i < COUNT(places) && !names->count; i++) {
         struct dirent **entries = NULL;
         free(folder);
-        folder = formatted("%.*s%s", (int)(base_name(program) - program), program, places[i]);
-        for (int j = 0, count = scandir(folder, &entries, is_recording, alphasort); j < count; j++) {
+        folder = installed_path(places[i]);
+        for (int j = 0, count = folder ? scandir(folder, &entries, is_recording, alphasort) : 0; j < count;
+             j++) {
             list_push(names, trimmed(entries[j]->d_name, strlen(entries[j]->d_name) - strlen(".rec")));
             free(entries[j]);
         }
         free(entries);
     }
-    free(program);
     return folder;
 }
 

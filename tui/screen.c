@@ -52,6 +52,14 @@ void screen_flash(Screen *screen, Ink ink, const char *format, ...)
     screen->flash_ink = ink;
 }
 
+bool screen_answer_is_cut(const Screen *screen)
+{
+    Box box = box_inside(screen->layout.boxes[PANE_CONSOLE]);
+    bool pages_itself = screen->ui.active == panel_pane(screen->ui.scene);
+    return screen->arrangement.tall_console && !pages_itself && box.width > 0 &&
+           views[PANE_CONSOLE]->rows(&screen->ui, box.width) > box.height;
+}
+
 void screen_visit(Screen *screen, Pane pane)
 {
     screen->ui.active = pane;

@@ -51,6 +51,9 @@ bool screen_run(Worker *worker, const Options *options, const Texts *commands, E
 int screen_fatal_signal(void);
 
 PRINTF(3) void screen_flash(Screen *screen, Ink ink, const char *format, ...);
+/* Whether the console has grown for an answer, and still cannot show all of it. The page keys then scroll it.
+ */
+bool screen_answer_is_cut(const Screen *screen);
 /* Gives the pane the keyboard. */
 void screen_visit(Screen *screen, Pane pane);
 /* Changes nothing, and says why, if `new_keys` are to be read and the keymap does not exist. */

@@ -109,13 +109,25 @@ bool settings_set(Settings *settings, Setting setting, const char *value, Error 
     return true;
 }
 
+static size_t name_length(const char *assignment)
+{
+    return strcspn(assignment, "=: \t\xc2");
+}
+
+Setting setting_named(const char *assignment)
+{
+    Setting setting = 0;
+    while (setting < SETTING_COUNT &&
+           !same_word(assignment, name_length(assignment), setting_rows[setting].name))
+        setting++;
+    return setting;
+}
+
 bool settings_assign(Settings *settings, const char *assignment, Error *error)
 {
-    size_t length = strcspn(assignment, "=: \t\xc2");
+    size_t length = name_length(assignment);
     const char *rest = skip_space(assignment + length);
-    Setting setting = 0;
-    while (setting < SETTING_COUNT && !same_word(assignment, length, setting_rows[setting].name))
-        setting++;
+    Setting setting = setting_named(assignment);
     if (setting == SETTING_COUNT)
         return fail(error, "no setting `%.*s`: `warpsight --print-config` lists them", (int)MIN(length, 60),
                     assignment);

@@ -44,6 +44,8 @@ typedef struct {
     bool theme_chosen; /* since presenting began, which otherwise brings its own */
 } Settings;
 
+/* The one that an assignment begins with, or SETTING_COUNT. */
+Setting setting_named(const char *assignment);
 /* The usual values, changed by the user's file. */
 Settings settings_load(Texts *complaints);
 bool settings_set(Settings *settings, Setting setting, const char *value, Error *error);

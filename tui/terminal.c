@@ -9,6 +9,7 @@
 #include <wchar.h>
 
 #include "tui/theme.h"
+#include "tui/user_files.h"
 
 /* ncurses asks for clicks. These add dragging, and the form of report that has room for a wide screen. */
 static const char FINE_MOUSE_ON[] = "\033[?1002h\033[?1006h",
@@ -58,7 +59,14 @@ bool terminal_open(Terminal *terminal, Error *error)
         return fail(error, "the screen needs a terminal: use --batch with -ex COMMAND to run without one");
     setlocale(LC_CTYPE, "");
     terminal->descriptor = fileno(terminal->input);
+    /* conda-forge's ncurses cannot read the system's descriptions, so a tarball with it brings its own. */
+    char *own = getenv("TERMINFO_DIRS") ? NULL : installed_path("../lib/warpsight/terminfo");
+    if (own)
+        setenv("TERMINFO_DIRS", own, false);
     terminal->screen = newterm(NULL, stdout, terminal->input);
+    if (own)
+        unsetenv("TERMINFO_DIRS");
+    free(own);
     if (!terminal->screen || !tigetstr("cup")) {
         if (terminal->screen)
             endwin();

@@ -29,6 +29,14 @@ char *state_path(const char *name)
     return path_under("XDG_STATE_HOME", ".local/state", name);
 }
 
+char *installed_path(const char *relative)
+{
+    char *program = realpath("/proc/self/exe", NULL),
+         *path = program ? formatted("%.*s%s", (int)(base_name(program) - program), program, relative) : NULL;
+    free(program);
+    return path;
+}
+
 /* A `#` with space on both sides, but for the one that `bind PANE #` names as its key. */
 static const char *find_comment(const char *line)
 {

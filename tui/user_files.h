@@ -7,6 +7,8 @@
 /* Each returns a malloc'ed path, or NULL for a user with no home. */
 char *config_path(const char *name);
 char *state_path(const char *name);
+/* Likewise, from the folder that warpsight itself is in, so that an installation can be moved. */
+char *installed_path(const char *relative);
 
 /* Calls back with each line that is neither blank nor a comment, less any comment at its end, which is passed
  * apart. What it rejects is added to the complaints with the file's name and the line's number. */

@@ -198,7 +198,7 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     follow(ui, canvas.height);
     scan_passages(ui);
     write_note(ui);
-    if (scene->stale && scene->line.file == scene->source->path)
+    if (scene->stale && scene->line.file == scene->source->path && ui->active != PANE_SOURCE)
         buffer_print(title, " %s", scene->stale);
     for (int y = 0, row = port->top; y < canvas.height && row < source_line_count(ui); y++, row++) {
         int x = draw_gutter(ui, canvas, y, line_at(ui, row));

@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import Screen, dump
+from harness import PAGE_UP, RIGHT, Screen, dump
 
 from screen.common import (
     SHIFT_RIGHT,
@@ -88,6 +88,13 @@ class Showing(unittest.TestCase):
         with opened(dump("divergence")) as screen:
             screen.type("zn")
             screen.expect(absent("console|variables"), last_row("core dump cannot run"))
+
+    def test_a_long_answer_is_paged_without_leaving_the_map(self):
+        with opened(dump("divergence"), size=(80, 24)) as screen:
+            screen.command("list 1,30")
+            screen.expect(r"│30\s+}", last_row("PageUp rest of the answer"))
+            screen.type(PAGE_UP * 4 + RIGHT)
+            screen.expect("> list 1,30", r"thread \(1,0,0\)")
 
     def test_stacking_by_choice_or_in_a_narrow_window(self):
         stacked = r"^┌ divergence.cu ─+┐$", r"^├ block .*┤$", r"^├ variables.*┤$"

@@ -75,6 +75,9 @@ class Themes(unittest.TestCase):
                 screen.type("T")
                 screen.expect(last_row(f"theme = {name}"))
                 self.assertEqual(screen.cell(*screen.find("int next"))[1], background)
+            screen.command("set theme dark")
+            screen.type("T")
+            screen.expect(last_row("theme = light"))
 
 
 class Presenting(unittest.TestCase):
