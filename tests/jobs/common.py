@@ -79,7 +79,7 @@ def mocked(**more):
 
 @contextlib.contextmanager
 def sshd(variables):
-    """Starts one on loopback. Gives a PATH whose `ssh` takes every host to it, and logs its arguments in `calls`."""
+    """Starts one on loopback. Gives a PATH whose `ssh` takes every host to it, and a log of that's calls."""
     home = folder()
     for key in ("host", "user"):
         subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / key], check=True)
@@ -91,8 +91,8 @@ def sshd(variables):
         f'#!/bin/sh\necho a chatty login script\n{exports}exec sh -c "$SSH_ORIGINAL_COMMAND"\n',
     )
     (home / "server").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nAuthorizedKeysFile {home}/user.pub\nPidFile none\n"
-        f"StrictModes no\nPasswordAuthentication no\nForceCommand {shell}\n"
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nAuthorizedKeysFile {home}/user.pub\n"
+        f"PidFile none\nStrictModes no\nPasswordAuthentication no\nForceCommand {shell}\n"
     )
     (home / "client").write_text(
         f"Host *\nHostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\nIdentityFile {home}/user\n"
