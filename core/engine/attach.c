@@ -99,6 +99,7 @@ static const char *attach(Engine *engine)
          usleep(PAUSE_US))
         if (clock_ms() > deadline)
             return "the driver's debugger API would not start";
+    engine->must_detach = true;
     /* Drivers from 590 on have no stub, and may say so. */
     (void)engine->api->initializeAttachStub();
     engine->attaching = get_their(engine, "cudbgResumeForAttachDetach");
@@ -114,7 +115,6 @@ ReplyKind serve_attach(Engine *engine)
     buffer_cut(&engine->reply, 0);
     if (!trouble)
         return REPLY_DONE;
-    engine->host.attached = false;
     buffer_add_text(&engine->reply, trouble);
     return REPLY_FAILED;
 }
@@ -127,7 +127,7 @@ void attach_complete(Engine *engine)
 
 ReplyKind serve_detach(Engine *engine)
 {
-    engine->host.attached = false;
+    engine->must_detach = false;
     buffer_cut(&engine->body, 0);
     if (engine_set_suspended(engine, true) != REPLY_DONE || serve_breakpoints(engine) != REPLY_DONE)
         return REPLY_FAILED;

@@ -52,7 +52,7 @@ typedef struct {
     HostSide host;
     Numbers unlogged;      /* error codes that the driver has had no words for */
     uint64_t their_driver; /* where an attached process has it */
-    bool attaching, stop_due, detached;
+    bool attaching, stop_due, must_detach, detached;
     Device devices[CUDBG_MAX_DEVICES];
     LIST(EngineBreakpoint) breakpoints;
     LIST(struct KnownGrid) grids;

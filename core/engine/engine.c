@@ -95,7 +95,7 @@ void engine_say_gone(int32_t status)
 
 void engine_leave(Engine *engine)
 {
-    if (engine->host.attached)
+    if (engine->must_detach)
         serve_detach(engine);
     _exit(0); /* the driver's exit handlers would wait for the program */
 }

@@ -43,15 +43,16 @@ static void *watch(void *argument)
 {
     enum { SECONDS_TO_DETACH = 20 };
     HostSide *host = argument;
+    bool lives = true;
     struct pollfd sources[] = {{ENGINE_INPUT, POLLRDHUP, 0}, {host->reports, POLLIN, 0}};
     while (poll(sources, COUNT(sources), -1) < 0 || !sources[0].revents) {
         if (sources[1].revents && !take_report(host)) {
             engine_say_gone(last_status(host->pid));
             sources[1].fd = -1;
-            host->attached = false;
+            lives = false;
         }
     }
-    if (host->attached)
+    if (host->attached && lives)
         sleep(SECONDS_TO_DETACH);
     _exit(0);
 }

@@ -121,6 +121,8 @@ Scene *scene_make(SceneMaker *maker, Session *session)
         scene_add_map(scene, maker, session);
     } else {
         scene->advice = advise(scene, session);
+        if (session_failed_call(session))
+            scene->line = session_failed_call(session)->caller.line;
     }
     add_ranks(scene, session);
     scene_add_panels(scene, maker, session);

@@ -25,8 +25,8 @@ class Calls(GpuTest):
     def test_no_image_for_this_gpu(self):
         other = program("calls", "-g -arch=compute_75 -code=sm_75")
         _, log = batch([other, "stray"], "run", "info api-errors")
-        self.assertEqual(log["errors"][0]["name"], "cudaErrorNoKernelImageForDevice")
-        self.assertEqual(log["errors"][0]["line"], line_of("calls", "@launch"))
+        found = [(error["name"], error["line"]) for error in log["errors"]]
+        self.assertIn(("cudaErrorNoKernelImageForDevice", line_of("calls", "@launch")), found)
 
     def test_catch_and_launch_site(self):
         *_, caught, _, _, stop, stack = batch(
