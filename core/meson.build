@@ -11,7 +11,6 @@ subdir('doctor')
 subdir('control')
 subdir('commands')
 subdir('scene')
-core_sources += files('scene/catalogue.c')
 
 core = declare_dependency(
   link_with: static_library('core', core_sources, embedded, include_directories: top, dependencies: libraries),

@@ -8,6 +8,7 @@
 #include "core/commands/display_commands.h"
 #include "core/commands/host_commands.h"
 #include "core/commands/source_commands.h"
+#include "core/control/diagnosis.h"
 #include "core/eval/format.h"
 #include "core/explain/exceptions.h"
 #include "core/symbols/names.h"
@@ -153,7 +154,7 @@ static uint32_t exception_of(const Session *session)
     return session->target->snapshot ? snapshot_exception(session->target->snapshot) : 0;
 }
 
-void describe_outcome(Buffer *out, const Session *session)
+void describe_outcome(Buffer *out, Session *session)
 {
     const Outcome *outcome = &session->outcome;
     if (!session->has_outcome)
@@ -163,7 +164,9 @@ void describe_outcome(Buffer *out, const Session *session)
     else if (outcome->reason == STOP_BREAKPOINT)
         buffer_add_text(out, session->hit.temporary ? "kernel start" : "breakpoint");
     else if (outcome->reason == STOP_FAULT)
-        buffer_print(out, "fault: %s", exception_name(exception_of(session)));
+        buffer_print(out, "fault: %s",
+                     diagnosis_fault(session) ? diagnosis_fault(session)->kind
+                                              : exception_name(exception_of(session)));
     else if (session_failed_call(session))
         buffer_print(out, "failed call: %s", session_failed_call(session)->error.name);
     else if (outcome->reason == STOP_EXITED && outcome->signal)

@@ -36,4 +36,4 @@ void answer_outcome(Session *session, Answer *answer);
 /* Makes the move as many times as the arguments say, or until something else stops it. */
 bool answer_moves(Session *session, Move move, const char *arguments, Answer *answer);
 /* A word or two for the top line. */
-void describe_outcome(Buffer *out, const Session *session);
+void describe_outcome(Buffer *out, Session *session);

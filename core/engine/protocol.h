@@ -23,8 +23,8 @@ typedef enum {
     REQUEST_JOIN,       /* the name of an agent's socket */
     REQUEST_ATTACH,     /* in place of those two; `number` is the process */
     REQUEST_DETACH,
-    REQUEST_SUSPEND,
-    REQUEST_WAIT,         /* -> Event. Acknowledges the previous event, and first resumes if `number` is 1 */
+    REQUEST_SUSPEND,      /* or with a `number` of 0, resume */
+    REQUEST_WAIT,         /* -> Event. Acknowledges the previous event */
     REQUEST_INTERRUPT,    /* Breakpoints that catch a warp that spins */
     REQUEST_IMAGE,        /* `address` is the handle, `number` the size -> the relocated image */
     REQUEST_BREAKPOINTS,  /* all Breakpoints, in order of address */

@@ -23,7 +23,7 @@ ReplyKind engine_set_suspended(Engine *engine, bool suspended)
 
 ReplyKind serve_suspend(Engine *engine)
 {
-    return engine_set_suspended(engine, true);
+    return engine_set_suspended(engine, engine->request.number);
 }
 
 static ReplyKind report(Engine *engine, Event event)
@@ -105,8 +105,7 @@ static ReplyKind drain(Engine *engine)
 
 ReplyKind serve_wait(Engine *engine)
 {
-    if (engine->request.number && engine_set_suspended(engine, false) != REPLY_DONE)
-        return REPLY_FAILED;
+
     host_release_error(&engine->host);
     for (;;) {
         eventfd_t ignored;

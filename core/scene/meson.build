@@ -1,5 +1,6 @@
 core_sources += files(
   'findings.c',
+  'catalogue.c',
   'map.c',
   'panels.c',
   'sass.c',

@@ -23,6 +23,17 @@ class Calls(unittest.TestCase):
         self.assertEqual(answers.output.count(f"cuMemAlloc_v2 failed at job.c:{job_line('@fail')}"), 1)
         self.assertNotIn("\x1b", answers.output)
 
+    def test_a_sticky_error_names_the_kernel_and_its_launch(self):
+        answers = batch(job("doom", "launch", "fail"), "run", "continue", "info api-errors", env=mocked())
+        repeated = answers[2]["errors"][0]["repeats_fault"]
+        self.assertEqual(
+            (answers[0]["reason"], repeated["kernel"], repeated["line"]),
+            ("fault", "vecAddKernel", job_line("@launch")),
+        )
+        self.assertIn(
+            f"repeats the fault of vecAddKernel, launched from job.c:{job_line('@launch')}", answers.output
+        )
+
     def test_catch_stops_in_the_call(self):
         answers = batch(
             job("fail", "launch", "fail"),

@@ -62,6 +62,7 @@ static CUDBGResult suspend(uint32_t device)
 
 static CUDBGResult resume(uint32_t device)
 {
+    mock->exception = 0;
     mock->devices[device].suspended = false;
     return CUDBG_SUCCESS;
 }
@@ -117,17 +118,20 @@ typedef struct __attribute__((packed)) {
     uint8_t active_sms;
     CUDBGSMInfo sm;
     CUDBGWarpInfo warp;
+    uint32_t exception;
     CUDBGLaneInfo lanes[32];
 } Info;
 
 static CUDBGResult get_sizes(uint32_t device, CUDBGDeviceInfoSizes *sizes)
 {
-    *sizes = (CUDBGDeviceInfoSizes){.requiredBufferSize = sizeof(Info),
-                                    .deviceInfoSize = sizeof(CUDBGDeviceInfo),
-                                    .deviceInfoAttributeSizes[CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK] = 1,
-                                    .smInfoSize = sizeof(CUDBGSMInfo),
-                                    .warpInfoSize = sizeof(CUDBGWarpInfo),
-                                    .laneInfoSize = sizeof(CUDBGLaneInfo)};
+    *sizes =
+        (CUDBGDeviceInfoSizes){.requiredBufferSize = sizeof(Info),
+                               .deviceInfoSize = sizeof(CUDBGDeviceInfo),
+                               .deviceInfoAttributeSizes[CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK] = 1,
+                               .smInfoSize = sizeof(CUDBGSMInfo),
+                               .warpInfoSize = sizeof(CUDBGWarpInfo),
+                               .warpInfoAttributeSizes[CUDBG_WARP_ATTRIBUTE_EXCEPTION] = sizeof(uint32_t),
+                               .laneInfoSize = sizeof(CUDBGLaneInfo)};
     return CUDBG_SUCCESS;
 }
 
@@ -138,11 +142,21 @@ static CUDBGResult get_info(uint32_t device, CUDBGDeviceInfoQueryType_t type, vo
     Info info = {.device.deviceAttributeFlags = 1 << CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK,
                  .active_sms = pc != 0,
                  .sm = {.warpValidMask = 1, .warpBrokenMask = mock->devices[device].broken},
-                 .warp = {.gridId = mock->grid, .validLanes = UINT32_MAX, .activeLanes = UINT32_MAX}};
+                 .warp = {.gridId = mock->grid,
+                          .validLanes = UINT32_MAX,
+                          .activeLanes = UINT32_MAX,
+                          .warpAttributeFlags = 1 << CUDBG_WARP_ATTRIBUTE_EXCEPTION},
+                 .exception = mock->exception};
     for (int i = 0; i < 32; i++)
         info.lanes[i].virtualPC = pc;
     *length = pc ? sizeof info : offsetof(Info, sm);
     memcpy(buffer, &info, *length);
+    return CUDBG_SUCCESS;
+}
+
+static CUDBGResult read_warp(uint32_t device, uint32_t sm, uint32_t warp, CUDBGWarpState *state)
+{
+    *state = (CUDBGWarpState){.lane[5].exception = mock->exception};
     return CUDBG_SUCCESS;
 }
 
@@ -217,6 +231,7 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
                 .getDeviceName = get_name,
                 .getDeviceInfoSizes = get_sizes,
                 .getDeviceInfo = get_info,
+                .readWarpState = read_warp,
                 .getGridInfo = get_grid,
                 .readGlobalMemory = read_global,
                 .readGenericMemory = read_generic,

@@ -1,7 +1,7 @@
 /* A program for the mock driver: job CUBIN SECTION DEVICES STEP...
- * A step is `launch`, `spin:FILE`, `wait:FILE`, `fail`, `churn`, `crash` or `exit:N`. `R=STEP` is for rank R
+ * A step is `launch`, `spin:FILE`, `wait:FILE`, `fail`, `doom`, `crash` or `exit:N`. `R=STEP` is for rank R
  * alone. */
-#include <dlfcn.h>
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,19 +9,6 @@
 #include <unistd.h>
 
 #include "tests/mock/mock.h"
-
-/* Finds the driver's functions as the runtime does. */
-static void churn(void)
-{
-    void *driver = dlopen("libcuda.so.1", RTLD_LAZY), *release;
-    __typeof__(cuMemAlloc_v2) *take = dlsym(driver, "cuMemAlloc_v2");
-    __typeof__(cuGetProcAddress_v2) *find = dlsym(driver, "cuGetProcAddress_v2");
-    uint64_t kept, given_back;
-    take(&kept, 100);              /* @kept */
-    cuMemAlloc_v2(&given_back, 8); /* @taken */
-    find("cuMemFree", &release, 13000, 0, NULL);
-    ((__typeof__(cuMemFree_v2) *)release)(given_back); /* @freed */
-}
 
 static void perform(const char *step, uint32_t devices)
 {
@@ -31,8 +18,8 @@ static void perform(const char *step, uint32_t devices)
         mock_launch(devices, detail ? detail + 1 : NULL); /* @launch */
     else if (strcmp(step, "fail") == 0)
         cuMemAlloc_v2(&address, 1ull << 45); /* @fail */
-    else if (strcmp(step, "churn") == 0)
-        churn();
+    else if (strcmp(step, "doom") == 0)
+        mock_doom();
     else if (!detail)
         raise(SIGSEGV);
     else if (strncmp(step, "exit:", 5) == 0)

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t grid, section, launch_stack[8];
     uint32_t word; /* that all of global memory holds */
     uint32_t log_thread;
+    atomic_uint exception;
     uint8_t image[MOCK_IMAGE_BYTES];
 } Mock;
 
@@ -33,8 +34,8 @@ Mock *mock_open(uint32_t engine);
 /* For the program. */
 int cuInit(unsigned flags);
 int cuMemAlloc_v2(uint64_t *address, size_t size);
-int cuMemFree_v2(uint64_t address);
-int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, void *status);
 void mock_load(uint32_t devices, const char *cubin, uint64_t section, uint32_t word);
 /* With `until`, the kernel ends only once that file exists. */
 void mock_launch(uint32_t devices, const char *until);
+/* The next kernel fails an assert, and later calls repeat that. */
+void mock_doom(void);

@@ -14,6 +14,7 @@ uint64_t cudbgReportedDriverApiErrorCode, cudbgReportedDriverApiErrorFuncNameAdd
     cudbgReportedDriverApiErrorNameAddr, cudbgReportedDriverApiErrorStringAddr;
 
 static Mock *mock;
+static bool doomed;
 
 Mock *mock_open(uint32_t engine)
 {
@@ -51,7 +52,7 @@ int cuMemAlloc_v2(uint64_t *address, size_t size)
 {
     static uint64_t next = 0x10000;
     if (size >> 40) {
-        cudbgReportedDriverApiErrorCode = 2;
+        cudbgReportedDriverApiErrorCode = doomed ? 710 : 2;
         cudbgReportedDriverApiErrorFuncNameAddr = (uintptr_t) "cuMemAlloc_v2";
         cudbgReportedDriverApiErrorNameAddr = (uintptr_t) "CUDA_ERROR_OUT_OF_MEMORY";
         cudbgReportedDriverApiErrorStringAddr = (uintptr_t) "out of memory";
@@ -63,18 +64,6 @@ int cuMemAlloc_v2(uint64_t *address, size_t size)
     }
     *address = next;
     next += 0x10000;
-    return 0;
-}
-
-int cuMemFree_v2(uint64_t address)
-{
-    return !address;
-}
-
-int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, void *status)
-{
-    (void)version, (void)flags, (void)status;
-    *function = strcmp(name, "cuMemFree") == 0 ? cuMemFree_v2 : NULL;
     return 0;
 }
 
@@ -117,13 +106,19 @@ static bool run_warps(uint32_t devices)
         mock->devices[i].broken = next;
         if (next)
             mock->devices[i].pc = next;
-        trapped |= next != 0;
+        trapped |= next || mock->exception;
     }
     for (uint32_t i = 0; i < devices && trapped; i++)
         mock->devices[i].suspended = true;
     mock->stop_posted |= trapped;
     mock->notices += trapped;
     return trapped;
+}
+
+void mock_doom(void)
+{
+    doomed = true;
+    mock->exception = CUDBG_EXCEPTION_WARP_ASSERT;
 }
 
 void mock_launch(uint32_t devices, const char *until)

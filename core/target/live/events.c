@@ -33,14 +33,22 @@ static void apply_code_event(Live *live, Event event, Reader rest)
     target->hooks.code_changed(target->hooks.owner);
 }
 
-/* Breakpoints are brought up to date first: the process waits in whatever it reported last. */
+static bool set_suspended(Process *process, bool suspended, Error *error)
+{
+    return link_ask(&process->link, (Request){.kind = REQUEST_SUSPEND, .number = suspended}, NULL, 0,
+                    error) == REPLY_DONE;
+}
+
+/* Breakpoints are brought up to date first: the process waits in whatever it reported last. A resume steps
+ * the warps off their breakpoints, so it is waited for: ranks on one GPU must not step at the same time. */
 static bool await_event(Live *live, Error *error)
 {
     Process *process = live->current;
-    Request request = {.kind = REQUEST_WAIT, .number = process->resume};
+    bool resume = process->resume;
     process->resume = false;
-    return process->waiting =
-               live_sync_breakpoints(live, error) && link_send(&process->link, request, NULL, 0, error);
+    return process->waiting = live_sync_breakpoints(live, error) &&
+                              (!resume || set_suspended(process, false, error)) &&
+                              link_send(&process->link, (Request){.kind = REQUEST_WAIT}, NULL, 0, error);
 }
 
 static bool take_event(Live *live, const Buffer *news, Error *error)
@@ -56,8 +64,7 @@ static bool take_event(Live *live, const Buffer *news, Error *error)
     if (event.kind != EVENT_STOPPED && !process->caught)
         return await_event(live, error);
     process->state = PROCESS_ARRIVED;
-    return !process->caught ||
-           link_ask(&process->link, (Request){.kind = REQUEST_SUSPEND}, NULL, 0, error) == REPLY_DONE;
+    return !process->caught || set_suspended(process, true, error);
 }
 
 /* Selecting a process binds its breakpoints, which may ask its engine for images: so the engine must be free

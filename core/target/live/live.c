@@ -195,6 +195,10 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
                              .note = "a kernel cannot go on after a fault, so the program was ended"};
         return true;
     }
+    if (move->kind == MOVE_CONTINUE && target->snapshot && snapshot_exception(target->snapshot))
+        target->hooks.notice(target->hooks.owner,
+                             "the driver now passes over the failed assert. Without a debugger, the "
+                             "program's next call and all later ones would fail with cudaErrorAssert (710)");
     if (move->kind == MOVE_START && !start(live, error))
         return false;
     live->released = false;
