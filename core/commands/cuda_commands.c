@@ -162,10 +162,11 @@ static bool info_kernels(Session *session, const char *arguments, Answer *answer
         put_dim3(object, "grid_dim", grid->blocks);
         put_dim3(object, "block_dim", grid->threads);
         put_number(object, "resident_blocks", resident);
+        /* A grid that a kernel has launched has a negative number. */
         say(answer, "%c kernel %zu: ", star(grid == session_grid(session)), json_array_size(array) - 1);
         describe_launch(&answer->text, session->target, grid);
-        say(answer, ", grid %" PRIu64 " on device %u, %" PRIu64 " of %" PRIu64 " blocks resident\n", grid->id,
-            grid->device, resident, dim3_volume(grid->blocks));
+        say(answer, ", grid %" PRId64 " on device %u, %" PRIu64 " of %" PRIu64 " blocks resident\n",
+            (int64_t)grid->id, grid->device, resident, dim3_volume(grid->blocks));
     }
     return true;
 }

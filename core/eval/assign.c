@@ -93,6 +93,11 @@ static const Variable *other_tenant(const Context *context, const Variable *vari
 
 static bool check_holding(const Context *context, const Variable *variable, Holding holding, Error *error)
 {
+    if (holding.by_chance)
+        return fail(error,
+                    "`%s` began as a constant, and it is not certain here which register is its own: try a "
+                    "line later",
+                    variable->name);
     if (holding.at[MOST_HOLDERS - 1])
         return fail(error,
                     "the compiler keeps `%s` in too many registers here to write them all: try a line later",

@@ -1,6 +1,7 @@
 #include "core/eval/lookup.h"
 
 #include "core/base/text.h"
+#include "core/symbols/holders.h"
 #include "core/symbols/names.h"
 
 static const char *const builtin_names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"};
@@ -14,6 +15,17 @@ Variables lookup_variables(const Frame *frame)
     return variables;
 }
 
+/* In Numba, assigning to a parameter makes a local variable of the same name. */
+static Variable *latest_version(const Frame *frame, Variable *variable)
+{
+    for (Variable *other = variable->next; other && variable->is_parameter; other = other->next)
+        if (other->name == variable->name &&
+            (other->location.kind == LOCATION_FRAME ? other->declared_on < frame->line.number
+                                                    : !holders_at(other, frame->code, 0).unwritten))
+            return other;
+    return variable;
+}
+
 /* An inner variable hides an outer one only from its declaration on. */
 Variable *lookup_local(const Frame *frame, const char *name)
 {
@@ -23,7 +35,7 @@ Variable *lookup_local(const Frame *frame, const char *name)
             if (strcmp(variable->name, name) != 0)
                 continue;
             if (variable->declared_on <= frame->line.number)
-                return variable;
+                return latest_version(frame, variable);
             undeclared = undeclared ? undeclared : variable;
         }
     }

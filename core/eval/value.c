@@ -65,18 +65,45 @@ static Value value_of_constant(const Context *context, const Type *type, uint64_
     return value_of_bytes(context, type, &extended, sizeof extended);
 }
 
+/* A list's constant, like its register, counts only if the thread's path has been through it. Where a list
+ * has a gap, the analysis may still know either. */
+static Location location_at(Variable *variable, Code code)
+{
+    Location location = variable_location(variable, code.offset);
+    bool is_direct = location.kind == LOCATION_NONE || location.kind == LOCATION_CONSTANT ||
+                     location.kind == LOCATION_REGISTER;
+    if (!variable->list.count || !is_direct)
+        return location;
+    const Location *constant = holders_at(variable, code, 0).constant;
+    if (constant || location.kind == LOCATION_REGISTER)
+        return constant ? *constant : location;
+    EACH (entry, &variable->list)
+        if (entry->location.kind == LOCATION_VIA_REGISTER)
+            return (Location){.kind = LOCATION_NONE};
+    return (Location){.kind = LOCATION_REGISTER};
+}
+
+static Value unless_cleared(const Context *context, Value value)
+{
+    value = value_load(context, value);
+    for (uint64_t i = 0; value.bytes && !value.bytes[i];)
+        if (++i >= type_size(value.type))
+            return value_absent(value.type,
+                                "all zeros, as Numba leaves it before its first use and after its last");
+    return value;
+}
+
 Value value_of_variable(const Context *context, Variable *variable)
 {
     const Type *type = variable->type;
-    Location location = variable_location(variable, stack_code(context->stack, &context->frame).offset);
+    Location location = location_at(variable, stack_code(context->stack, &context->frame));
     uint64_t base = 0;
     Absence absent = NULL;
     Value value;
     if (reader_left(&variable->constant_bytes))
         return value_of_bytes(context, type, variable->constant_bytes.at,
                               reader_left(&variable->constant_bytes));
-    /* Where a list has a gap, the analysis may still know a register. */
-    switch (location.kind == LOCATION_NONE && variable->list.count ? LOCATION_REGISTER : location.kind) {
+    switch (location.kind) {
     case LOCATION_REGISTER:
         absent = read_words(context, variable, type_size(type), &base);
         value = absent ? value_absent(type, absent) : value_of_bytes(context, type, &base, sizeof base);
@@ -90,7 +117,8 @@ Value value_of_variable(const Context *context, Variable *variable)
         if (!absent && !context->frame.activation &&
             stack_code(context->stack, &context->frame).offset < function_body(context->frame.code.function))
             absent = "the function has not set up its frame yet";
-        return absent ? value_absent(type, absent) : value_at(type, SPACE_LOCAL, base + location.offset);
+        value = absent ? value_absent(type, absent) : value_at(type, SPACE_LOCAL, base + location.offset);
+        return variable->is_cleared && type_size(type) ? unless_cleared(context, value) : value;
     case LOCATION_ADDRESS:
         if (!location.offset && variable->space != SPACE_SHARED && variable->space != SPACE_PARAMETER)
             return value_absent(type, "it has not been loaded onto the GPU");

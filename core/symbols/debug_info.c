@@ -3,12 +3,14 @@
 #include <dwarf.h>
 
 #include "core/symbols/names.h"
+#include "core/symbols/numba_info.h"
 #include "core/symbols/type_reader.h"
 
 enum { DEEPEST_SCOPE = 500 };
 
 typedef struct {
     uint64_t offset, line_table;
+    bool is_numbas;
 } Unit;
 
 typedef struct {
@@ -73,7 +75,7 @@ static DebugInfo *debug_info_of(Image *image)
                         .locations = image_debug_section(image, ".debug_loc"),
                         .ranges = image_debug_section(image, ".debug_ranges")};
     for (Entry unit; entry_read(entries, entries_next_unit(entries), &unit);) {
-        list_push(&info->units, {unit.offset, unit.line_table});
+        list_push(&info->units, {unit.offset, unit.line_table, unit.is_numbas});
         index_children(info, unit.first_child, 0);
     }
     return info;
@@ -173,14 +175,18 @@ static void read_ranges(DebugInfo *info, Scope *scope, const Entry *entry)
     list_free(&ranges);
 }
 
-/* Files are numbered within the entry's unit. */
-static Line line_of(DebugInfo *info, const Entry *entry, uint64_t file, uint64_t number)
+static Unit unit_of(const DebugInfo *info, const Entry *entry)
 {
-    uint64_t line_table = 0;
+    Unit found = {0};
     EACH (unit, &info->units)
         if (unit->offset <= entry->offset)
-            line_table = unit->line_table;
-    return (Line){lines_file(info->image, line_table, file), (uint32_t)number};
+            found = *unit;
+    return found;
+}
+
+static Line line_of(DebugInfo *info, const Entry *entry, uint64_t file, uint64_t number)
+{
+    return (Line){lines_file(info->image, unit_of(info, entry).line_table, file), (uint32_t)number};
 }
 
 static const Inlined *read_inlined(DebugInfo *info, const Scope *scope, const Entry *entry)
@@ -229,8 +235,11 @@ const Scope *function_scope(Function *function)
 {
     DebugInfo *info = debug_info_of(function->image);
     Entry entry;
-    if (!function->scope && info && entry_read(info->entries, function->debug_entry, &entry))
-        function->scope = read_scope(info, entry, NULL, 0);
+    if (function->scope || !info || !entry_read(info->entries, function->debug_entry, &entry))
+        return function->scope;
+    function->scope = read_scope(info, entry, NULL, 0);
+    if (unit_of(info, &entry).is_numbas)
+        numba_correct(function, function->scope);
     return function->scope;
 }
 

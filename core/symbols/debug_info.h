@@ -23,6 +23,7 @@ typedef struct Variable {
     Space space;
     uint32_t declared_on;
     bool is_parameter;
+    bool is_cleared;   /* its memory is all zeros while it is not in use */
     Location location; /* unless there is a list */
     struct {
         const LocatedRange *at;

@@ -213,6 +213,7 @@ static void store(Entry *entry, Dwarf_Half attribute, Datum datum)
     case DW_AT_name: entry->name = datum.text ? intern(datum.text) : NULL; break;
     case DW_AT_MIPS_linkage_name:
     case DW_AT_linkage_name: entry->symbol = datum.text ? intern(datum.text) : NULL; break;
+    case DW_AT_producer: entry->is_numbas = datum.text && strstr(datum.text, "Numba"); break;
     case DW_AT_type: entry->type = number; break;
     case DW_AT_specification:
     case DW_AT_abstract_origin: entry->origin = number; break;

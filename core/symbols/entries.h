@@ -22,7 +22,7 @@ typedef struct {
     uint64_t byte_size, encoding, address_class, bit_size, decl_file, decl_line, call_file, call_line;
     Optional count, member_offset, bit_offset, data_bit_offset, constant, location_list, ranges;
     Reader location, constant_bytes; /* point into the image */
-    bool is_declaration;
+    bool is_declaration, is_numbas;
 } Entry;
 
 /* NULL when the image has no .debug_info that can be read. */

@@ -17,10 +17,9 @@ static bool falls_through(const Instruction *instruction)
 /* The function's attributes list each table branch: its offset, flags, a count, and that many targets. */
 static bool add_listed_targets(Code branch, Offsets *next)
 {
-    enum { FORMAT_SIZED = 4, ATTRIBUTE_BRANCH_TARGETS = 0x34 };
-    for (Reader in = branch.function->attributes; reader_left(&in);) {
-        uint64_t format = read_fixed(&in, 1), attribute = read_fixed(&in, 1), size = read_fixed(&in, 2);
-        Reader list = read_part(&in, format == FORMAT_SIZED ? size : 0);
+    enum { ATTRIBUTE_BRANCH_TARGETS = 0x34 };
+    Reader in = branch.function->attributes, list;
+    for (unsigned attribute; attribute_next(&in, &attribute, &list);) {
         while (attribute == ATTRIBUTE_BRANCH_TARGETS && reader_left(&list)) {
             uint64_t offset = read_fixed(&list, 4);
             read_bytes(&list, 4);

@@ -5,8 +5,9 @@
 /* What is true of the variable just before an instruction, on every path that reaches it. */
 typedef struct {
     bool reached;
-    bool written;          /* on some path, unlike the rest */
-    uint64_t name;         /* the PTX register that it was last assigned to; 0 if paths disagree */
+    bool written;   /* on some path, unlike the rest */
+    bool by_chance; /* likewise; see Holding */
+    uint64_t name;  /* the PTX register or the constant that it was last assigned; 0 if paths disagree */
     uint64_t registers[4]; /* the general registers that hold its value */
 } State;
 
@@ -22,6 +23,9 @@ typedef struct {
 /* Stands for an assignment to something that is no register. */
 static const uint64_t NO_REGISTER = 1;
 
+/* With the number of a list entry, stands for an assignment of that entry's constant. */
+static const uint64_t CONSTANT = 1ull << 63;
+
 Location variable_location(const Variable *variable, uint32_t offset)
 {
     EACH (entry, &variable->list)
@@ -30,8 +34,12 @@ Location variable_location(const Variable *variable, uint32_t offset)
     return variable->location;
 }
 
-static uint64_t register_name(Location location)
+static uint64_t register_name(const Variable *variable, Location location)
 {
+    EACH (entry, &variable->list)
+        if (location.kind == LOCATION_CONSTANT && entry->location.kind == LOCATION_CONSTANT &&
+            entry->location.offset == location.offset)
+            return CONSTANT | (uint64_t)(entry - variable->list.at);
     return location.kind == LOCATION_REGISTER || location.kind == LOCATION_VIA_REGISTER ? location.name
                                                                                         : NO_REGISTER;
 }
@@ -101,7 +109,7 @@ static void find_assignments(Analysis *analysis)
     const LocatedRange whole = {{0, analysis->function->size}, variable->location};
     const LocatedRange *entries = variable->list.count ? variable->list.at : &whole;
     for (const LocatedRange *entry = entries; entry < entries + MAX(variable->list.count, 1); entry++) {
-        uint64_t name = register_name(entry->location);
+        uint64_t name = register_name(variable, entry->location);
         uint32_t end = MIN(entry->range.end, analysis->function->size);
         if (entry->range.start < end)
             analysis->assigned[entry->range.start / INSTRUCTION_BYTES] = name;
@@ -126,8 +134,10 @@ static State arrive(const Analysis *analysis, State state, uint32_t offset)
     state.written |= assigned && (offset || !analysis->awaits_write);
     int number = state.name ? general_register(mapped_place(analysis, state.name, offset)) : -1;
     /* Assigning a copy of the variable's own value leaves the older holders right. */
-    if (assigned && (number < 0 || !has(&state, (unsigned)number)))
+    if (assigned && (number < 0 || !has(&state, (unsigned)number))) {
         memset(state.registers, 0, sizeof state.registers);
+        state.by_chance = false;
+    }
     if (number >= 0)
         set(&state, (unsigned)number, true);
     return state;
@@ -141,6 +151,48 @@ static State execute(State state, const Instruction *instruction)
     for (unsigned i = 0; i < instruction->width; i++)
         set(&state, instruction->destination + i, copied);
     return state;
+}
+
+static const Location *constant_of(const Analysis *analysis, const State *state)
+{
+    return state->name & CONSTANT ? &analysis->variable->list.at[state->name & ~CONSTANT].location : NULL;
+}
+
+/* Whether the instruction moves this number into a register, as far as its own block tells. */
+static bool moves_literal(Code code, uint32_t literal)
+{
+    enum { FURTHEST = 64 };
+    const FlowNode *node = flow_at(code);
+    unsigned wanted = node->instruction.destination;
+    for (int steps = 0; steps < FURTHEST; steps++) {
+        const Instruction *instruction = &node->instruction;
+        if (instruction->writes_unknown || instruction->kind == SASS_CALL ||
+            instruction->kind == SASS_INDIRECT_CALL)
+            return false;
+        if (wanted - instruction->destination < instruction->width) {
+            if (instruction->is_literal || !instruction->is_copy)
+                return instruction->is_literal && instruction->literal == literal;
+            wanted = instruction->source;
+        }
+        if (node->begins_block)
+            return false;
+        code.offset -= INSTRUCTION_BYTES;
+        node = flow_at(code);
+    }
+    return false;
+}
+
+/* A variable that begins as a constant gets its register only where paths join, as at the top of a loop. */
+static void follow_constant(const Analysis *analysis, State *state, uint32_t offset)
+{
+    Code code = {analysis->function, offset};
+    const Location *constant = constant_of(analysis, state);
+    const Instruction *instruction = &flow_at(code)->instruction;
+    if (constant && (instruction->is_copy || instruction->is_literal) &&
+        moves_literal(code, (uint32_t)(constant->offset >> 32 * analysis->word))) {
+        set(state, instruction->destination, true);
+        state->by_chance = true;
+    }
 }
 
 /* A callee hands these back as it found them. */
@@ -162,10 +214,12 @@ static bool merge(State *into, const State *from)
         return true;
     }
     into->written |= from->written;
+    into->by_chance |= from->by_chance;
     into->name = into->name == from->name ? into->name : 0;
     for (size_t i = 0; i < COUNT(into->registers); i++)
         into->registers[i] &= from->registers[i];
-    return into->written != before.written || into->name != before.name ||
+    return into->written != before.written || into->by_chance != before.by_chance ||
+           into->name != before.name ||
            memcmp(into->registers, before.registers, sizeof before.registers) != 0;
 }
 
@@ -182,6 +236,7 @@ static void propagate(Analysis *analysis)
         bool abi_call = node->instruction.kind == SASS_INDIRECT_CALL ||
                         (node->instruction.kind == SASS_CALL && node->instruction.callee.offset == 0);
         state = abi_call ? after_call(state) : execute(state, &node->instruction);
+        follow_constant(analysis, &state, offset);
         EACH (next, &node->next)
             if (merge(&analysis->states[*next / INSTRUCTION_BYTES], &state))
                 list_push(&pending, *next);
@@ -193,13 +248,15 @@ static Holding holding_at(const Analysis *analysis, uint32_t offset)
 {
     State state = analysis->states[offset / INSTRUCTION_BYTES];
     if (!state.reached)
-        state.name = register_name(variable_location(analysis->variable, offset));
+        state.name = register_name(analysis->variable, variable_location(analysis->variable, offset));
     state = arrive(analysis, state, offset);
     /* The map gives a register even on a path that skips the assignment, if that path joins the other later.
      */
     if (state.reached && !state.written)
-        return (Holding){0};
-    Holding holding = {{state.name ? mapped_place(analysis, state.name, offset) : PLACE_NONE}};
+        return (Holding){.unwritten = true};
+    Holding holding = {.at = {state.name ? mapped_place(analysis, state.name, offset) : PLACE_NONE},
+                       .by_chance = state.by_chance,
+                       .constant = constant_of(analysis, &state)};
     size_t count = holding.at[0] != PLACE_NONE;
     /* High registers first: those are the ones that a callee saves for an outer frame. */
     for (unsigned number = REGISTER_ZERO; number-- && count < MOST_HOLDERS;)

@@ -16,6 +16,9 @@ enum { MOST_HOLDERS = 3 };
 /* Places that all hold the same 32 bits, best first, padded with PLACE_NONE. */
 typedef struct Holding {
     Place at[MOST_HOLDERS];
+    bool unwritten;           /* no path has assigned to the variable yet */
+    bool by_chance;           /* a place may only equal the variable, and be some other value's */
+    const Location *constant; /* that every path has assigned last, or NULL */
 } Holding;
 
 /* `word` is 0 for the variable's low 32 bits and 1 for the high. */

@@ -291,6 +291,16 @@ const char *function_symbol_at(const Function *function, uint32_t offset)
     return function_part_at(function, offset).symbol;
 }
 
+bool attribute_next(Reader *attributes, unsigned *attribute, Reader *body)
+{
+    enum { FORMAT_SIZED = 4 };
+    uint64_t format = read_fixed(attributes, 1);
+    *attribute = (unsigned)read_fixed(attributes, 1);
+    uint64_t size = read_fixed(attributes, 2);
+    *body = read_part(attributes, format == FORMAT_SIZED ? size : 0);
+    return !attributes->overrun;
+}
+
 References function_references(const Function *function)
 {
     const Image *image = function->image;

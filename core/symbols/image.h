@@ -91,6 +91,9 @@ const char *function_symbol_at(const Function *function, uint32_t offset);
 /* The subroutine at the offset, or else all of the function that comes before its subroutines. */
 Subroutine function_part_at(const Function *function, uint32_t offset);
 
+/* Takes one off the front of a function's `attributes`. False when there is none. */
+bool attribute_next(Reader *attributes, unsigned *attribute, Reader *body);
+
 /* An operand that is a symbol's address, which the driver fills in. */
 typedef struct {
     uint32_t offset, addend;

@@ -11,6 +11,7 @@ core_sources += files(
   'location.c',
   'modules.c',
   'names.c',
+  'numba_info.c',
   'register_map.c',
   'sass.c',
   'sites.c',

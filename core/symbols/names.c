@@ -47,6 +47,14 @@ static const char *leading_name(const char *symbol)
     }
     if (name.count && *at == 'I')
         buffer_add_text(&name, "<…>");
+    /* Numba names a kernel's helpers by a suffix to its symbol. */
+    for (const char *end = symbol + strlen(symbol) - 2, *suffix = at;
+         name.count && starts_with(end, "__") && suffix < end; suffix++) {
+        if (starts_with(suffix, "__")) {
+            buffer_add_text(&name, suffix);
+            break;
+        }
+    }
     if (name.count && is_local)
         buffer_add_text(&name, strstr(at, "Ul") ? "::{lambda}" : "::…");
     if (name.count)

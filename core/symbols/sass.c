@@ -49,7 +49,8 @@ static const uint8_t writes_by_operation[512] = {
     /* MOV, SEL, IMNMX and IADD have 64-bit forms from sm_100 on. */
     [0x002] = WRITES_ONE_OR_PAIR, [0x007] = WRITES_ONE_OR_PAIR, [0x017] = WRITES_ONE_OR_PAIR,
     [0x035] = WRITES_ONE_OR_PAIR,
-    /* VOTE FSEL FMNMX IADD3 LEA LOP3 IABS PRMT SHF SGXT */
+    /* P2R, VOTE FSEL FMNMX IADD3 LEA LOP3 IABS PRMT SHF SGXT */
+    [0x003] = WRITES_ONE,
     [0x006] = WRITES_ONE, [0x008] = WRITES_ONE, [0x009] = WRITES_ONE, [0x010] = WRITES_ONE, [0x011] = WRITES_ONE,
     [0x012] = WRITES_ONE, [0x013] = WRITES_ONE, [0x016] = WRITES_ONE, [0x019] = WRITES_ONE, [0x01a] = WRITES_ONE,
     /* FMUL FADD FFMA IMAD IMAD.HI HADD2 HFMA2 HMUL2 VIADD I2FP VIADDMNMX VIMNMX */
@@ -127,6 +128,12 @@ static void decode_writes(Code code, Instruction *instruction)
     instruction->is_copy =
         is_plain_move(code) && sass_bits(code, 9, 3) == FORM_REGISTER && !instruction->conditional;
     instruction->source = (uint8_t)sass_bits(code, 32, 8);
+    bool is_immediate =
+        is_plain_move(code) && sass_bits(code, 9, 3) == FORM_IMMEDIATE && !instruction->conditional;
+    instruction->literal = is_immediate ? (uint32_t)sass_bits(code, 32, 32) : 0;
+    /* An immediate 0 may be an address that the driver fills in. */
+    instruction->is_literal =
+        instruction->literal || (instruction->is_copy && instruction->source == REGISTER_ZERO);
 }
 
 /* A volatile or acquiring load. */

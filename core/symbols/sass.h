@@ -29,6 +29,8 @@ typedef struct {
     bool writes_unknown;
     bool is_copy; /* an unconditional move from the register `source` */
     uint8_t source;
+    bool is_literal; /* it always puts `literal` in each register that it writes */
+    uint32_t literal;
 } Instruction;
 
 Instruction sass_decode(Code code);

@@ -41,6 +41,27 @@ class Builds(unittest.TestCase):
             [Path(frame["file"]).name for frame in answers[2]["frames"]], ["callee.cu", "caller.cu"]
         )
 
+    def test_memory_that_a_dump_skips_is_absent_and_never_zero(self):
+        skipped = {
+            "in_shared[0]": "shared",
+            "in_local": "local",
+            "in_global": "global",
+            "in_constant": "global",
+            "data[0]": "global",
+        }
+        _, kept, found, *answers = look(
+            "light",
+            "frame 2",
+            "print in_register",
+            "which in_local[0] == 0",
+            *(f"print {name}" for name in skipped),
+        )
+        self.assertEqual(
+            [answer.get("unavailable") for answer in answers],
+            [f"{kind} memory is not in this dump" for kind in skipped.values()],
+        )
+        self.assertEqual((kept["value"], found["threads"], found["unknown"]), ("66", [], 32))
+
     def test_two_streams(self):
         kernels, waiter = look("streams", "info cuda kernels", "cuda kernel 0")
         listed = [(kernel["name"], kernel["current"]) for kernel in kernels["kernels"]]

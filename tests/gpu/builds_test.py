@@ -20,7 +20,8 @@ RECIPES = {
     "caller": "-G -rdc=true caller.cu callee.cu",
     "libplugin.so": "-G -shared -Xcompiler -fPIC plugin.cu",
     "plugin.cubin": "-G -cubin plugin.cu",
-    "linked.o": "-c linked.cu",
+    "linked.o": "-c -x c++ linked.cu",
+    "cooperative": "-G cooperative.cu",
     "loader": "loader.cu -lcuda",
     "compiler": "compiler.cu -lcuda -lnvrtc",
     "launches": "-G launches.cu",
@@ -164,6 +165,12 @@ class Builds(unittest.TestCase):
         marks = ["meet", "read", "part", "keep"]
         self.assertEqual([answer["line"] for answer in answers[1:5]], [line("launches.cu", m) for m in marks])
         self.assertEqual(printed(answers), [str(100 + (answers[4]["block"][0] ^ 1))])
+
+    def test_stepping_over_a_grids_barrier(self):
+        stop = f"tbreak {at('cooperative.cu', 'meet')} if threadIdx.x == 40"
+        answers = debug("cooperative", stop, "run", "next", "next", "print theirs")
+        self.assertEqual(answers[3]["line"], line("cooperative.cu", "keep"))
+        self.assertEqual(printed(answers), [str(100 + (answers[3]["block"][0] ^ 1))])
 
     def test_thrust_and_cub(self):
         answers = debug(

@@ -38,7 +38,7 @@ class Python(unittest.TestCase):
             "continue",
         )
         numba_line = lambda mark: line("with_numba.py", mark)  # noqa: E731
-        expected = {"i": "37", "mine": "37", "odd": "true", "total": "111"}
+        expected = {"i": "37", "mine": "37", "pair": "{37, 38}", "total": "111"}
         self.assertEqual({name: values(answers[2]).get(name) for name in expected}, expected)
         self.assertEqual(printed(answers), ["55.5"])
         self.assertEqual(answers[4]["line"], numba_line("call"))
@@ -46,6 +46,19 @@ class Python(unittest.TestCase):
         self.assertEqual(calls(answers[6]), chain)
         self.assertIn("def halve(value):", [row["text"] for row in answers[7]["lines"]])
         self.assertIn("python ended with 0", answers.output)
+
+    @needs("numba")
+    def test_numbas_values_at_every_step(self):
+        """Each is right or absent, although Numba clears variables and lays its blocks out of order."""
+        looks = ["next", "print total", "print weight", "print source[i]"] * 11
+        stop = f"tbreak {at('with_numba.py', 'load')} if i == 37"
+        answers = debug([sys.executable, path_of("with_numba.py")], stop, "run", *looks)
+        totals = [answer.get("value") for answer in answers[3::4]]
+        self.assertEqual(totals, [None] * 3 + ["0"] * 4 + ["37"] * 2 + ["111"] * 2)
+        self.assertEqual(
+            {(weight["value"], mine["value"]) for weight, mine in zip(answers[4::4], answers[5::4])},
+            {("1.5", "37")},
+        )
 
     @needs("triton")
     def test_triton(self):
