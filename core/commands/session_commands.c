@@ -93,7 +93,23 @@ static bool generate_core_file(Session *session, const char *arguments, Answer *
     return written;
 }
 
+static bool info_timing(Session *session, const char *arguments, Answer *answer)
+{
+    (void)arguments;
+    RankStatuses ranks = ranks_survey(session);
+    uint64_t total = 0;
+    EACH (each, &ranks)
+        total += each->rank.driver_us;
+    uint64_t since = total - MIN(session->driver_us, total);
+    session->driver_us = total;
+    put_number(answer->json, "driver_us", since);
+    say(answer, "%.1f ms in the driver and on the GPU since the last `info timing`\n", (double)since / 1000);
+    list_free(&ranks);
+    return true;
+}
+
 const Command session_commands[] = {
+    {"info timing", "", "", "show how much of the time was the driver's", info_timing, false},
     {"input", "", "[TEXT]", "send a line to the program's standard input", input, false},
     {"set environment", "", "NAME=VALUE", "set a variable for the next run", set_environment, false},
     {"generate-core-file", "gcore", "FILE", "write a GPU core dump", generate_core_file, false},

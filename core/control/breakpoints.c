@@ -1,7 +1,7 @@
 #include "core/control/breakpoints.h"
 
-#include "core/eval/arithmetic.h"
-#include "core/eval/evaluate.h"
+#include "core/control/conditions.h"
+
 #include "core/symbols/names.h"
 
 Breakpoint *breakpoints_add(Breakpoints *breakpoints, Spec spec, const char *text, Expression *condition)
@@ -198,27 +198,9 @@ void breakpoints_new_run(Breakpoints *breakpoints)
     }
 }
 
-/* As in gdb, a condition that cannot be tested stops the program. */
-static bool condition_holds(Target *target, const Breakpoint *breakpoint, Thread thread, Hit *hit)
+static Condition condition_of(const Breakpoints *breakpoints, const Breakpoint *breakpoint)
 {
-    if (!breakpoint->condition)
-        return true;
-    Stack stack;
-    stack_open(&stack, target, thread);
-    Context context = {&stack, stack.frames.at[0]};
-    EACH (frame, &stack.frames)
-        if (same_line(frame->line, breakpoint->line))
-            context.frame = *frame;
-    Value value;
-    Error error;
-    bool evaluated = evaluate_truth(&context, breakpoint->condition, &value, &error);
-    bool holds = !evaluated || value.absent || value_truth(value);
-    if (!evaluated || value.absent)
-        snprintf(hit->trouble, sizeof hit->trouble, "its condition could not be tested: %.*s",
-                 (int)MIN(strcspn(evaluated ? value.absent : error.text, "\n"), 200),
-                 evaluated ? value.absent : error.text);
-    stack_close(&stack);
-    return holds;
+    return (Condition){breakpoints->target, breakpoint->condition, breakpoint->line};
 }
 
 static bool is_entry_stop(Target *target, const Breakpoint *breakpoint, Thread thread)
@@ -245,21 +227,31 @@ static bool stops(Breakpoints *breakpoints, Breakpoint *breakpoint, Thread threa
     if (visit->spent || (!breakpoints->reviewing && seen && is_entry_stop(target, breakpoint, thread)))
         return false;
     return (!breakpoint->test || breakpoint->test(breakpoint->owner, thread)) &&
-           condition_holds(target, breakpoint, thread, hit);
+           (!breakpoint->condition || condition_holds(condition_of(breakpoints, breakpoint), thread,
+                                                      hit->trouble, sizeof hit->trouble));
 }
 
 static Thread first_stopped(Breakpoints *breakpoints, Breakpoint *breakpoint, const Arrivals *arrivals,
                             ThreadId preferred, Hit *hit)
 {
-    Thread favourite = snapshot_thread(breakpoints->target->snapshot, preferred);
-    EACH (arrival, arrivals)
-        if (arrival->warp == favourite.warp && arrival->lanes >> favourite.lane & 1 &&
-            stops(breakpoints, breakpoint, favourite, hit))
-            return favourite;
-    EACH (arrival, arrivals)
+    Condition condition = condition_of(breakpoints, breakpoint);
+    bool is_live = breakpoints->target->ops->gather && !breakpoints->reviewing;
+    bool guesses = is_live && arrivals->count && breakpoint->condition && breakpoint->enabled &&
+                   numbers_has(&breakpoint->addresses, warp_pc(arrivals->at->warp));
+    const Thread favourites[] = {snapshot_thread(breakpoints->target->snapshot, preferred),
+                                 guesses ? condition_guess(condition, arrivals) : (Thread){0}};
+    for (const Thread *favourite = favourites; favourite < favourites + COUNT(favourites); favourite++)
+        EACH (arrival, arrivals)
+            if (arrival->warp == favourite->warp && arrival->lanes >> favourite->lane & 1 &&
+                stops(breakpoints, breakpoint, *favourite, hit))
+                return *favourite;
+    EACH (arrival, arrivals) {
+        if (breakpoint->condition && condition_rules_out(condition, warp_leader(arrival->warp)))
+            continue;
         EACH_LANE (lane, arrival->lanes)
             if (stops(breakpoints, breakpoint, (Thread){arrival->warp, lane}, hit))
                 return (Thread){arrival->warp, lane};
+    }
     return (Thread){0};
 }
 

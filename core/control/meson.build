@@ -2,6 +2,7 @@ core_sources += files(
   'api_log.c',
   'breakpoints.c',
   'checker.c',
+  'conditions.c',
   'diagnosis.c',
   'keeper.c',
   'open.c',

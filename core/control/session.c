@@ -20,6 +20,7 @@ static void on_new_run(void *owner)
     keeper_free(&session->keeper);
     api_log_clear(&session->api_log);
     list_free(&session->rank_stops);
+    session->driver_us = 0;
 }
 
 static bool on_failed_call(void *owner, const ApiError *error)

@@ -44,7 +44,8 @@ typedef struct Session {
     bool has_outcome;
     Outcome outcome;
     Hit hit;
-    Line listed; /* the next line for a bare `list` */
+    Line listed;        /* the next line for a bare `list` */
+    uint64_t driver_us; /* at the latest `info timing` */
     bool quit;
 } Session;
 

@@ -59,6 +59,7 @@ typedef struct {
     /* The request being served, and the body of its reply. */
     Request request;
     Buffer body, reply;
+    uint32_t register_count; /* of its warp; 0 until it has been asked for */
 } Engine;
 
 /* Puts the failure, if it is one, in the reply. */

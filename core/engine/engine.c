@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "core/engine/driver.h"
 
 /* The newest slot that we call, setNotifyNewEventCallback with its user data, came with CUDA 13.0. */
@@ -79,18 +80,18 @@ ReplyKind serve_initialize(Engine *engine)
     return CALL(engine, setNotifyNewEventCallback, notify, engine);
 }
 
-static bool send_reply(ReplyKind kind, const void *body, size_t size)
+static bool send_reply(Reply reply, const void *body)
 {
     pthread_mutex_lock(&replying);
-    bool sent = said_gone || wire_send(ENGINE_OUTPUT, &(Reply){kind, size}, sizeof(Reply), body, size);
-    said_gone |= kind == REPLY_GONE;
+    bool sent = said_gone || wire_send(ENGINE_OUTPUT, &reply, sizeof reply, body, reply.size);
+    said_gone |= reply.kind == REPLY_GONE;
     pthread_mutex_unlock(&replying);
     return sent;
 }
 
 void engine_say_gone(int32_t status)
 {
-    send_reply(REPLY_GONE, &status, sizeof status);
+    send_reply((Reply){.kind = REPLY_GONE, .size = sizeof status}, &status);
 }
 
 void engine_leave(Engine *engine)
@@ -117,6 +118,22 @@ bool engine_receive(Request *request, Buffer *body)
     return wire_receive(ENGINE_INPUT, request, sizeof *request) &&
            wire_receive_body(ENGINE_INPUT, body, request->size) && request->kind < REQUEST_COUNT &&
            request->device < CUDBG_MAX_DEVICES;
+}
+
+static ReplyKind serve_lanes(Engine *engine, ReplyKind (*handler)(Engine *))
+{
+    Buffer all = {0};
+    EACH_LANE (lane, (uint32_t)engine->request.lanes) {
+        engine->request.lane = lane;
+        buffer_cut(&engine->reply, 0);
+        Reply reply = {.kind = handler(engine)};
+        reply.size = engine->reply.count;
+        buffer_add(&all, &reply, sizeof reply);
+        buffer_add(&all, engine->reply.at, reply.size);
+    }
+    list_free(&engine->reply);
+    engine->reply = all;
+    return REPLY_DONE;
 }
 
 int engine_main(void)
@@ -154,8 +171,11 @@ int engine_main(void)
         if (!engine.api && engine.request.kind != REQUEST_LOAD)
             break;
         buffer_cut(&engine.reply, 0);
-        ReplyKind kind = handlers[engine.request.kind](&engine);
-        if (!send_reply(kind, engine.reply.at, engine.reply.count))
+        engine.register_count = 0;
+        int64_t start = clock_us();
+        ReplyKind (*handler)(Engine *) = handlers[engine.request.kind];
+        ReplyKind kind = engine.request.lanes ? serve_lanes(&engine, handler) : handler(&engine);
+        if (!send_reply((Reply){kind, engine.reply.count, (uint64_t)(clock_us() - start)}, engine.reply.at))
             break;
     }
     engine_leave(&engine);

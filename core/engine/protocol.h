@@ -47,6 +47,8 @@ typedef enum {
 typedef struct {
     uint32_t kind, which;
     uint32_t device, sm, slot, lane;
+    uint64_t
+        lanes; /* if not 0, it is served for each of them, and the body is a Reply and its bytes for each */
     uint64_t grid, address, number;
     uint64_t size;
 } Request;
@@ -60,6 +62,7 @@ typedef enum {
 
 typedef struct {
     uint64_t kind, size;
+    uint64_t microseconds; /* that the engine took, nearly all of it in the driver */
 } Reply;
 
 typedef enum {

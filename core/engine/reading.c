@@ -22,8 +22,11 @@ static ReplyKind read_general(Engine *engine)
     enum { RESERVED = 2 }; /* a warp's allotment ends with registers that the hardware keeps for itself */
     const Request *r = &engine->request;
     CUDBGWarpResources resources;
-    MUST(engine, readWarpResources, r->device, r->sm, r->slot, &resources);
-    uint32_t count = MAX(resources.numRegisters, RESERVED) - RESERVED, *words = reply_words(engine, &count);
+    if (!engine->register_count) {
+        MUST(engine, readWarpResources, r->device, r->sm, r->slot, &resources);
+        engine->register_count = resources.numRegisters;
+    }
+    uint32_t count = MAX(engine->register_count, RESERVED) - RESERVED, *words = reply_words(engine, &count);
     return CALL(engine, READ_REGISTER_RANGE, r->device, r->sm, r->slot, r->lane, 0, count, words);
 }
 

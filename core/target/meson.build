@@ -27,6 +27,7 @@ if with_cuda
     'live/plan.c',
     'live/processes.c',
     'live/program.c',
+    'live/read_ahead.c',
     'live/remote.c',
     'live/resume.c',
     'live/stepper.c',

@@ -81,6 +81,7 @@ typedef struct {
     int status;              /* of one that has ended, as wait() gives it, or -1 */
     const char *host, *file; /* NULL for this host; of a dump */
     bool attached;
+    uint64_t driver_us; /* the time that its engine has worked, and waited for the GPU */
 } Rank;
 
 /* In order of number. */

@@ -144,6 +144,30 @@ class Ranks(unittest.TestCase):
         self.assertEqual([answer.get("grid") for answer in answers[2:]], [3, 4, None])
         self.assertEqual(answers[-1]["never_bound"], [1])
 
+    def test_lanes_that_are_read_together_keep_their_own_values(self):
+        _, _, first, _, second = batch(
+            job("launch", "launch"),
+            "break vecAddKernel",
+            "run",
+            "across warp $R3",
+            "continue",
+            "across warp $R3",
+            env=mocked(),
+        )
+        for grid, answer in enumerate((first, second), 1):
+            expected = [None if lane == 9 else str(grid * 10000 + lane * 100 + 3) for lane in range(32)]
+            self.assertEqual([each.get("value") for each in answer["values"]], expected)
+
+    def test_a_condition_on_indices_picks_its_thread(self):
+        answers = batch(
+            job("launch", devices=2),
+            f"break {SECOND} if blockIdx.x == 1 && threadIdx.x == 2",
+            f"break {SECOND} if threadIdx.x == 7 && gridDim.x == 1",
+            "run",
+            env=mocked(),
+        )
+        self.assertEqual((answers[2]["breakpoint"], answers[2]["thread"]), (2, [7, 0, 0]))
+
     def test_a_wrong_list_of_ranks_is_refused(self):
         for text in ("3-1", "1,x", "99999999"):
             (answer,) = batch(job(), f"break k rank {text}", check=False)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/engine/driver.h"
 #include "tests/mock/mock.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -167,6 +168,21 @@ static CUDBGResult get_grid(uint32_t device, uint64_t grid, CUDBGGridInfo *info)
     return CUDBG_SUCCESS;
 }
 
+static CUDBGResult read_resources(uint32_t device, uint32_t sm, uint32_t warp, CUDBGWarpResources *resources)
+{
+    resources->numRegisters = 16;
+    return CUDBG_SUCCESS;
+}
+
+/* The digits of a register: the grid, the lane, its number. Lane 9 cannot be read. */
+static CUDBGResult read_registers(uint32_t device, uint32_t sm, uint32_t warp, uint32_t lane, uint32_t first,
+                                  uint32_t count, uint32_t *words)
+{
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = (uint32_t)mock->grid * 10000 + lane * 100 + first + i;
+    return lane == 9 ? CUDBG_ERROR_INVALID_LANE : CUDBG_SUCCESS;
+}
+
 static CUDBGResult read_global(uint64_t address, void *bytes, uint32_t size)
 {
     for (uint32_t i = 0; i < size; i++)
@@ -233,6 +249,8 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
                 .getDeviceInfo = get_info,
                 .readWarpState = read_warp,
                 .getGridInfo = get_grid,
+                .readWarpResources = read_resources,
+                .READ_REGISTER_RANGE = read_registers,
                 .readGlobalMemory = read_global,
                 .readGenericMemory = read_generic,
                 .readCPUCallStack = read_launch_stack,

@@ -100,6 +100,7 @@ ReplyKind link_receive(Link *link, Error *error)
     if (!wire_receive(link->socket, &reply, sizeof reply) ||
         !wire_receive_body(link->socket, &link->reply, reply.size) || reply.kind > REPLY_GONE)
         return lose(link, "has died", error);
+    link->microseconds += reply.microseconds;
     if (reply.kind == REPLY_GONE) {
         Reader in = reader_of(link->reply.at, link->reply.count);
         link->status = (int32_t)read_fixed(&in, sizeof(int32_t));

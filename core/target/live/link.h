@@ -11,9 +11,10 @@ typedef struct {
     int socket, complaints;
     const char *host; /* interned; NULL for this one */
     bool greeted;
-    Buffer reply; /* the body of the latest one */
-    bool gone;    /* it was closed because the debugged process has ended */
-    int status;   /* of that, as wait() gives it, or -1 */
+    Buffer reply;          /* the body of the latest one */
+    uint64_t microseconds; /* that the engine has worked in all */
+    bool gone;             /* it was closed because the debugged process has ended */
+    int status;            /* of that, as wait() gives it, or -1 */
 } Link;
 
 bool link_open(Link *link, const char *host, const char *option, Error *error);

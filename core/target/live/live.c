@@ -18,26 +18,27 @@ Request live_request(RequestKind kind, Thread thread)
                      .grid = warp->grid};
 }
 
-/* NULL when the request is done. */
-static Absence ask(Live *live, Request request, Absence failure)
+/* NULL when the request is done. `lanes` are those of the warp that could be asked the same, if it is about
+ * what a lane has to itself. */
+static Absence ask(Live *live, Request request, uint32_t lanes, Absence failure, Reader *answer)
 {
+    Process *process = live->current;
+    Link *link = &process->link;
     Error ignored;
-    if (live->current->waiting)
-        return "the process is running";
-    if (link_ask(&live->current->link, request, NULL, 0, &ignored) == REPLY_DONE)
-        return NULL;
-    return live->current->link.gone   ? "the program has ended"
-           : !live->current->link.pid ? "the engine has died"
-                                      : failure;
+    bool done = !process->waiting && (lanes ? read_ahead_ask(&process->ahead, link, request, lanes, answer)
+                                            : link_ask(link, request, NULL, 0, &ignored) == REPLY_DONE);
+    if (!done || !lanes)
+        *answer = reader_of(link->reply.at, done ? link->reply.count : 0);
+    return done ? NULL : link->gone ? "the program has ended" : !link->pid ? "the engine has died" : failure;
 }
 
 static Absence read_registers(Target *target, Thread thread, Bank bank, Registers *registers)
 {
-    Live *live = (Live *)target;
     Request request = live_request(REQUEST_REGISTERS, thread);
+    Reader words;
     request.which = bank;
-    Absence absent = ask(live, request, "the driver cannot read the registers");
-    Reader words = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
+    Absence absent = ask((Live *)target, request, bank <= BANK_PREDICATE ? thread.warp->valid : 0,
+                         "the driver cannot read the registers", &words);
     registers->count = (uint32_t)MIN(reader_left(&words) / 4, MOST_REGISTERS);
     read_into(&words, registers->at, registers->count * sizeof *registers->at);
     return absent;
@@ -45,11 +46,10 @@ static Absence read_registers(Target *target, Thread thread, Bank bank, Register
 
 static Absence read_returns(Target *target, Thread thread, Returns *returns)
 {
-    Live *live = (Live *)target;
-    Absence absent =
-        ask(live, live_request(REQUEST_RETURNS, thread), "the driver cannot read the call stack");
-    for (Reader in = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
-         reader_left(&in);)
+    Reader in;
+    Absence absent = ask((Live *)target, live_request(REQUEST_RETURNS, thread), thread.warp->valid,
+                         "the driver cannot read the call stack", &in);
+    while (reader_left(&in))
         list_push(returns, read_fixed(&in, 8));
     return absent;
 }
@@ -57,27 +57,34 @@ static Absence read_returns(Target *target, Thread thread, Returns *returns)
 static Absence read_memory(Target *target, Thread thread, Space space, uint64_t address, void *bytes,
                            size_t size)
 {
-    Live *live = (Live *)target;
     Request request = live_request(REQUEST_READ, thread);
+    Reader in;
     request.which = space;
     request.address = address;
     request.number = size;
-    Absence absent = ask(live, request,
+    Absence absent = ask((Live *)target, request, space == SPACE_LOCAL ? thread.warp->valid : 0,
                          space == SPACE_LOCAL    ? "outside the thread's local memory"
                          : space == SPACE_SHARED ? "outside the block's shared memory"
-                                                 : "no device memory at this address");
-    Reader in = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
+                                                 : "no device memory at this address",
+                         &in);
     read_into(&in, bytes, size);
     return absent ? absent : in.overrun ? "the engine's answer is short" : NULL;
 }
 
 static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP_LANES])
 {
-    Live *live = (Live *)target;
-    Absence absent = ask(live, live_request(REQUEST_WAITS, (Thread){warp, 0}), "the driver cannot tell");
-    Reader in = reader_of(live->current->link.reply.at, absent ? 0 : live->current->link.reply.count);
+    Reader in;
+    Absence absent =
+        ask((Live *)target, live_request(REQUEST_WAITS, (Thread){warp, 0}), 0, "the driver cannot tell", &in);
     read_into(&in, states, WARP_LANES * sizeof *states);
     return absent;
+}
+
+static bool tell(Live *live, Request request, const void *bytes, size_t size)
+{
+    Error ignored;
+    read_ahead_forget(&live->current->ahead);
+    return link_ask(&live->current->link, request, bytes, size, &ignored) == REPLY_DONE;
 }
 
 static Absence write_register(Target *target, Thread thread, Bank bank, uint32_t number, uint32_t value)
@@ -86,19 +93,16 @@ static Absence write_register(Target *target, Thread thread, Bank bank, uint32_t
     request.which = bank;
     request.address = number;
     request.number = value;
-    return ask((Live *)target, request, "the driver cannot write that register");
+    return tell((Live *)target, request, NULL, 0) ? NULL : "the driver cannot write that register";
 }
 
 static Absence write_memory(Target *target, Thread thread, Space space, uint64_t address, const void *bytes,
                             size_t size)
 {
-    Error ignored;
     Request request = live_request(REQUEST_WRITE, thread);
     request.which = space;
     request.address = address;
-    return link_ask(&((Live *)target)->current->link, request, bytes, size, &ignored) == REPLY_DONE
-               ? NULL
-               : "the driver cannot write at this address";
+    return tell((Live *)target, request, bytes, size) ? NULL : "the driver cannot write at this address";
 }
 
 static uint8_t *fetch_image(void *owner, const Module *module)
@@ -106,7 +110,8 @@ static uint8_t *fetch_image(void *owner, const Module *module)
     Live *live = owner;
     Request request = {
         .kind = REQUEST_IMAGE, .device = module->device, .address = module->handle, .number = module->size};
-    if (ask(live, request, "") || live->current->link.reply.count != module->size)
+    Reader image;
+    if (ask(live, request, 0, "", &image) || reader_left(&image) != module->size)
         return NULL;
     uint8_t *bytes = (uint8_t *)live->current->link.reply.at;
     live->current->link.reply = (Buffer){0};

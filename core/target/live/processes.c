@@ -130,6 +130,7 @@ void live_drop_process(Live *live, Process *process)
     if (process == live->current)
         exchange(&live->machine, process);
     link_close(&process->link);
+    read_ahead_forget(&process->ahead);
     process->state = PROCESS_ENDED;
     process->resume = process->waiting = process->must_stop = process->caught = process->has_code = false;
     process->interrupted_at = process->owed = 0;
@@ -220,6 +221,7 @@ void live_list_ranks(Target *target, Ranks *ranks)
                               .pid = process->who.pid,
                               .status = process->link.status,
                               .host = process->link.host,
-                              .attached = process->attached});
+                              .attached = process->attached,
+                              .driver_us = process->link.microseconds});
     }
 }

@@ -112,6 +112,7 @@ static Resumed step_instruction(Machine *machine, Thread thread, Error *error)
 static Snapshot *take_snapshot(Machine *machine, Error *error)
 {
     Live *live = (Live *)machine;
+    read_ahead_forget(&live->current->ahead);
     if (!process_is_stopped(live->current))
         return snapshot_new();
     if (link_ask(&live->current->link, (Request){.kind = REQUEST_SNAPSHOT}, NULL, 0, error) != REPLY_DONE)

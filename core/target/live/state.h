@@ -7,6 +7,7 @@
 #include "core/target/live/host_symbols.h"
 #include "core/target/live/machine.h"
 #include "core/target/live/program.h"
+#include "core/target/live/read_ahead.h"
 
 typedef enum {
     PROCESS_SPARE, /* an engine that waits for the first process */
@@ -19,6 +20,7 @@ typedef enum {
 typedef struct {
     ProcessState state;
     Link link;
+    ReadAhead ahead;
     Newcomer who;
     unsigned rank;
     uint32_t serial;

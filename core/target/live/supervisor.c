@@ -92,7 +92,8 @@ static void tell(void *owner, int kind, const char *bytes, size_t size)
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     (void)owner;
     pthread_mutex_lock(&turn);
-    (void)wire_send(STDOUT_FILENO, &(Reply){(uint64_t)kind, size}, sizeof(Reply), bytes, size);
+    (void)wire_send(STDOUT_FILENO, &(Reply){.kind = (uint64_t)kind, .size = size}, sizeof(Reply), bytes,
+                    size);
     pthread_mutex_unlock(&turn);
 }
 
