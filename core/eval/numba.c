@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "core/base/text.h"
+#include "core/symbols/numba_info.h"
+
 enum { MOST_AXES = 32 };
 
 typedef struct {
@@ -26,7 +29,7 @@ static uint64_t axes_of(const Type *type, const char *name)
 bool is_numba_array(const Type *type)
 {
     type = type_plain(type);
-    if (type->kind != TYPE_STRUCT || !type->name || strncmp(type->name, "array(", strlen("array(")) != 0)
+    if (type->kind != TYPE_STRUCT || !type->name || !starts_with(type->name, NUMBA_ARRAY))
         return false;
     uint64_t axes = axes_of(type, "shape");
     return member_type(type, "data")->kind == TYPE_POINTER && axes && axes <= MOST_AXES &&
@@ -55,14 +58,14 @@ static Absence read_layout(const Context *context, Value array, Layout *layout)
 static const Type *view_type(Arena *arena, const Type *pointer, uint64_t axes)
 {
     const Type *list = type_array(arena, &type_long, axes);
-    const Member members[] = {{.name = "data", .type = pointer},
-                              {.name = "shape", .type = list, .offset = offsetof(Layout, shape)},
+    const Member members[] = {{.name = "shape", .type = list, .offset = offsetof(Layout, shape)},
+                              {.name = "data", .type = pointer},
                               {.name = "strides", .type = list, .offset = offsetof(Layout, strides)}};
-    Type type = {
-        .kind = TYPE_STRUCT,
-        .name = arena_format(arena, "array(%s, %" PRIu64 "d, A)", type_name(arena, pointer->target), axes),
-        .size = sizeof(Layout),
-        .members = {arena_copy(arena, members, sizeof members), COUNT(members)}};
+    Type type = {.kind = TYPE_STRUCT,
+                 .name = arena_format(arena, NUMBA_ARRAY "%s, %" PRIu64 "d, A)",
+                                      type_name(arena, pointer->target), axes),
+                 .size = sizeof(Layout),
+                 .members = {arena_copy(arena, members, sizeof members), COUNT(members)}};
     return arena_copy(arena, &type, sizeof type);
 }
 

@@ -1,21 +1,42 @@
 #include "core/symbols/numba_info.h"
 
+#include "core/base/text.h"
 #include "core/symbols/flow.h"
 #include "core/symbols/register_map.h"
 
 enum { DEEPEST_TYPE = 8, MOST_PARAMETERS = 4096 };
 
+/* A pane has room for an array's first member or two. `meminfo` and `parent` are always null on a GPU. */
+static void put_shape_first(Type *array)
+{
+    static const char *const order[] = {"shape", "data", "strides", "nitems", "itemsize"};
+    Member kept[COUNT(order)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT(order); i++)
+        EACH (member, &array->members)
+            if (count == i && member->name && strcmp(member->name, order[i]) == 0)
+                kept[count++] = *member;
+    if (count < COUNT(order))
+        return;
+    memcpy((Member *)array->members.at, kept, sizeof kept);
+    array->members.count = count;
+}
+
 /* Returns the type's alignment. */
-static uint64_t pad_members(const Type *type, int depth)
+static uint64_t correct_type(const Type *type, int depth)
 {
     type = type_plain(type);
     if (depth > DEEPEST_TYPE || (type->kind != TYPE_STRUCT && type->kind != TYPE_ARRAY))
         return CLAMP(type_size(type), 1, 8);
     if (type->kind == TYPE_ARRAY)
-        return pad_members(type->target, depth + 1);
+        return correct_type(type->target, depth + 1);
+    if (type->name && starts_with(type->name, NUMBA_ARRAY)) {
+        put_shape_first((Type *)type);
+        return 8;
+    }
     uint64_t offset = 0, strictest = 1;
     EACH (member, &type->members) {
-        uint64_t alignment = pad_members(member->type, depth + 1);
+        uint64_t alignment = correct_type(member->type, depth + 1);
         offset = (offset + alignment - 1) / alignment * alignment;
         if (!type->is_union)
             ((Member *)member)->offset = offset;
@@ -108,7 +129,7 @@ static void keep_argument(Function *function, Variable *parameter)
 static void correct_scope(Function *function, const Scope *scope)
 {
     for (Variable *variable = scope->variables; variable; variable = variable->next) {
-        pad_members(variable->type, 0);
+        correct_type(variable->type, 0);
         variable->is_cleared =
             variable->location.kind == LOCATION_FRAME && !type_plain(variable->type)->is_union;
         if (variable->is_parameter && variable->list.count > 1)

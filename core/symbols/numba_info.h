@@ -5,5 +5,8 @@
 
 #include "core/symbols/debug_info.h"
 
+/* How the name of an array's type begins. */
+#define NUMBA_ARRAY "array("
+
 /* Corrects the variables of a function whose scope has just been read. */
 void numba_correct(Function *function, Scope *scope);
