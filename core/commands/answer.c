@@ -136,12 +136,13 @@ void answer_position(Session *session, Answer *answer)
         say(answer, "%s at %s:%u, ", name_shortened(frame_function(frame)), base_name(frame->line.file),
             frame->line.number);
     else
-        say(answer, "%s+0x%x, ", name_shortened(frame_function(frame)), frame->code.offset);
+        describe_code(&answer->text, frame->code);
+    say(answer, frame->line.file ? "" : ", ");
     describe_thread(&answer->text, grid, session->focus);
     say(answer, "\n");
     if (frame->line.file)
         say_source(session, answer, frame->line);
-    else if (frame->code.function && frame->code.function->is_kernel)
+    else if (frame->code.function && frame->code.function->is_kernel && session->outcome.reason != STOP_STEP)
         say(answer,
             "no line information in %s: " REBUILD_FOR_LINES "; `disassemble` and `stepi` work without\n",
             session->name);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
+#include "core/symbols/copies.h"
 #include "core/symbols/names.h"
 #include "core/symbols/sources.h"
 
@@ -97,13 +98,22 @@ static bool is_new(Numbers *seen, const void *instance)
     return numbers_add(seen, (uintptr_t)instance);
 }
 
+static void add_inlined(const Spec *spec, Code first, const Inlined *call, Matches *matches)
+{
+    Numbers ways = ways_into(first.function, call, (Line){0});
+    numbers_add(&ways, first.offset);
+    EACH (way, &ways)
+        add_entry(spec, (Code){first.function, (uint32_t)*way}, matches);
+    list_free(&ways);
+}
+
 static void match_inlined(const Spec *spec, Function *function, Matches *matches)
 {
     Numbers seen = {0};
     for (Code code = {function, 0}; code.offset < function->size; code.offset += INSTRUCTION_BYTES)
         for (const Inlined *call = site_at(code)->inlined; call && is_new(&seen, call); call = call->caller)
             if (name_matches(call->symbol, spec->function))
-                add_entry(spec, code, matches);
+                add_inlined(spec, code, call, matches);
     list_free(&seen);
 }
 
@@ -193,8 +203,13 @@ static void match_line_in(const Spec *spec, Function *function, uint64_t number,
              line = frame->call, frame = frame->caller) {
             if (line.number == number && in_file(spec, line.file) && is_new(&seen, frame)) {
                 Code at = {function, MAX(code.offset, body)};
+                Numbers ways = ways_into(function, frame, line);
                 site_line_in(site_at(at), frame, &line);
                 list_push(matches, {at, line});
+                EACH (way, &ways)
+                    if (*way > at.offset)
+                        list_push(matches, {{function, (uint32_t)*way}, line});
+                list_free(&ways);
             }
             if (!frame)
                 break;

@@ -36,7 +36,7 @@ typedef enum {
     REQUEST_READ,           /* `which` is a Space, `number` the size -> bytes */
     REQUEST_WRITE,          /* `which` is a Space; the bytes */
     REQUEST_WRITE_REGISTER, /* `which` is a Bank, `address` the register, `number` its value */
-    REQUEST_DUMP,           /* a path */
+    REQUEST_DUMP,           /* a path; refused if the dump lacks global memory */
     REQUEST_WAITS,          /* -> a CUDBGCbuThreadState for each lane */
     REQUEST_LAUNCH_SITE,    /* -> a host stack */
     /* -> how many host stacks, each after its key; then each allocation's address, size and two keys */

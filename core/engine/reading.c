@@ -1,4 +1,8 @@
 /* Requests that read a stopped GPU. */
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "core/base/text.h"
 #include "core/engine/driver.h"
 
 #include "core/target/target.h"
@@ -98,7 +102,31 @@ ReplyKind serve_read(Engine *engine)
     }
 }
 
+/* The driver cannot dump the global memory of a program that uses the device's heap, or launches from the
+ * device. */
+static ReplyKind dump_to(Engine *engine, const char *path)
+{
+    if (engine->api->generateCoredump(path, CUDBG_COREDUMP_DEFAULT_FLAGS) == CUDBG_SUCCESS)
+        return REPLY_DONE;
+    return CALL(engine, generateCoredump, path, CUDBG_COREDUMP_SKIP_GLOBAL_MEMORY) == REPLY_DONE
+               ? REPLY_REFUSED
+               : REPLY_FAILED;
+}
+
+/* A dump that fails leaves an earlier file as it was. */
 ReplyKind serve_dump(Engine *engine)
 {
-    return CALL(engine, generateCoredump, buffer_text(&engine->body), CUDBG_COREDUMP_DEFAULT_FLAGS);
+    const char *path = buffer_text(&engine->body);
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return dump_to(engine, path);
+    char *draft = formatted("%.*s.warpsight-%d.core", (int)(base_name(path) - path), path, getpid());
+    ReplyKind reply = dump_to(engine, draft);
+    if (reply != REPLY_FAILED && rename(draft, path) != 0) {
+        buffer_print(&engine->reply, "cannot write %s: %s", path, strerror(errno));
+        reply = REPLY_FAILED;
+    }
+    unlink(draft);
+    free(draft);
+    return reply;
 }

@@ -227,8 +227,14 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
 static bool write_dump(Target *target, const char *path, Error *error)
 {
     Live *live = (Live *)target;
-    return link_send(&live->current->link, (Request){.kind = REQUEST_DUMP}, path, strlen(path), error) &&
-           link_receive(&live->current->link, error) == REPLY_DONE;
+    Link *link = &live->current->link;
+    if (!link_send(link, (Request){.kind = REQUEST_DUMP}, path, strlen(path), error))
+        return false;
+    ReplyKind reply = link_receive(link, error);
+    if (reply == REPLY_REFUSED)
+        target->hooks.notice(target->hooks.owner,
+                             "the driver could not dump global memory, so the dump is without it");
+    return reply != REPLY_FAILED;
 }
 
 static void kill_program(Target *target)

@@ -124,6 +124,9 @@ static bool make_environment(Program *program, Texts *environment)
             list_push(environment, formatted("%s", *entry));
     if (program->folder)
         list_push(environment, formatted(AGENT_FOLDER_VARIABLE "=%s", program->folder));
+    /* CuPy deletes a kernel's source unless it is told to keep it in its cache. */
+    if (!getenv("CUPY_CACHE_SAVE_CUDA_SOURCE"))
+        list_push(environment, formatted("CUPY_CACHE_SAVE_CUDA_SOURCE=1"));
     bool made =
         *list_push(environment, listen_for_agents(program)) && *list_push(environment, offer_agent(program));
     list_push(environment, NULL);
