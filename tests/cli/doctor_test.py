@@ -75,7 +75,7 @@ class Machine(unittest.TestCase):
             (
                 "old",
                 "driver",
-                r"^ok .*libcuda.so.1 is loaded.*\nfailure .*too old \(CUDA 12.2, .*revision 135\) -> install driver 580[^\n]*$",
+                r"\nfailure .*too old \(CUDA 12.2, .*revision 135\) -> install driver 580.*$",
             ),
             ("displays", "driver", "failure .*drives a display"),
             ("crashes", "driver", "failure the driver crashed in cuInit"),

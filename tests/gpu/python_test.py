@@ -1,5 +1,6 @@
 """Kernels that Python programs make or load. A framework that is not installed is skipped."""
 
+import functools
 import importlib.util
 import os
 import sys
@@ -37,7 +38,7 @@ class Python(unittest.TestCase):
             "list",
             "continue",
         )
-        numba_line = lambda mark: line("with_numba.py", mark)  # noqa: E731
+        numba_line = functools.partial(line, "with_numba.py")
         expected = {"i": "37", "mine": "37", "pair": "{37, 38}", "total": "111"}
         self.assertEqual({name: values(answers[2]).get(name) for name in expected}, expected)
         self.assertEqual(printed(answers), ["55.5"])
@@ -55,10 +56,8 @@ class Python(unittest.TestCase):
         answers = debug([sys.executable, path_of("with_numba.py")], stop, "run", *looks)
         totals = [answer.get("value") for answer in answers[3::4]]
         self.assertEqual(totals, [None] * 3 + ["0"] * 4 + ["37"] * 2 + ["111"] * 2)
-        self.assertEqual(
-            {(weight["value"], mine["value"]) for weight, mine in zip(answers[4::4], answers[5::4])},
-            {("1.5", "37")},
-        )
+        self.assertEqual([answer["value"] for answer in answers[4::4]], ["1.5"] * 11)
+        self.assertEqual([answer["value"] for answer in answers[5::4]], ["37"] * 11)
 
     @needs("triton")
     def test_triton(self):
