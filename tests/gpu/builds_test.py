@@ -168,7 +168,7 @@ class Builds(unittest.TestCase):
 
     def test_stepping_over_a_grids_barrier(self):
         stop = f"tbreak {at('cooperative.cu', 'meet')} if threadIdx.x == 40"
-        answers = debug("cooperative", stop, "run", "next", "next", "print theirs")
+        answers = debug("cooperative", stop, "run", "next", "next", "print theirs", timeout=15)
         self.assertEqual(answers[3]["line"], line("cooperative.cu", "keep"))
         self.assertEqual(printed(answers), [str(100 + (answers[3]["block"][0] ^ 1))])
 
