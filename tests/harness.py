@@ -65,9 +65,13 @@ def dump(name):
 @functools.cache
 def program(name, flags="-g -G"):
     """Builds NAME.cu for this machine's GPU."""
-    path = Path(tempfile.mkdtemp(dir=SCRATCH)) / name
+    return build_at(source(name), flags)
+
+
+def build_at(file, flags="-g -G"):
+    path = Path(tempfile.mkdtemp(dir=SCRATCH)) / file.stem
     native = [] if "-arch" in flags else ["-arch=native"]
-    subprocess.run(["nvcc", "-w", *native, *flags.split(), source(name), "-o", path], check=True)
+    subprocess.run(["nvcc", "-w", *native, *flags.split(), file.resolve(), "-o", path], check=True)
     return str(path)
 
 

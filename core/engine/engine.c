@@ -77,7 +77,10 @@ ReplyKind serve_initialize(Engine *engine)
                                               "libcudadebugger.so.1 is installed");
         return REPLY_FAILED;
     }
-    return CALL(engine, setNotifyNewEventCallback, notify, engine);
+    MUST(engine, setNotifyNewEventCallback, notify, engine);
+    /* Launches are found by breakpoints. Where this is refused they only cost more. */
+    (void)engine->api->setKernelLaunchNotificationMode(CUDBG_KNL_LAUNCH_NOTIFY_DEFER);
+    return REPLY_DONE;
 }
 
 static bool send_reply(Reply reply, const void *body)

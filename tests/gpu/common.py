@@ -69,7 +69,7 @@ def wait_for_no_process(name):
 class Conversation:
     """A batch that reads its commands from a pipe, one at a time. Use it in a `with`."""
 
-    def __init__(self, *target, env=None):
+    def __init__(self, *target, env=None, patience=30):
         commands, self.pipe = os.pipe()
         self.process = subprocess.Popen(
             [WARPSIGHT, "--batch", "--json", *FIND_SOURCES, "-x", f"/dev/fd/{commands}", *target],
@@ -81,7 +81,7 @@ class Conversation:
             env=env,
         )
         os.close(commands)
-        self.watchdog = threading.Timer(30, self.process.kill)
+        self.watchdog = threading.Timer(patience, self.process.kill)
         self.watchdog.start()
 
     def __enter__(self):
