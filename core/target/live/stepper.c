@@ -246,6 +246,12 @@ static void widen(Step *step, Thread thread, const Snapshot *before)
     step->whole_block |= step->focus_waits;
     if (stands_at(thread.warp, &step->focus.plan->polls) && ++step->polls > PATIENCE)
         step->whole_device = true;
+    /* At a grid's barrier one thread polls for its block, and the rest wait for it. Such rounds are slow. */
+    Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
+    EACH (warp, &block)
+        if (step->focus_waits && stands_at(warp, &step->focus.plan->polls) &&
+            (step->polls += PATIENCE / 2) > PATIENCE)
+            step->whole_device = true;
 }
 
 static bool hits_breakpoint(Step *step, Thread thread, const Snapshot *before)
