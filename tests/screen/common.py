@@ -64,5 +64,5 @@ class User:
 def opened(*arguments, **options):
     """The screen of a new user, once it shows a thread."""
     screen = User().screen(*arguments, **options)
-    screen.expect(r"thread \(")
+    screen.expect(r"thread \(", last_row(r"\S"))
     return screen

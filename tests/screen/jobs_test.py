@@ -5,7 +5,7 @@ import unittest
 
 from gpu.common import processes
 from harness import END, Screen, dump, wait_until
-from jobs.common import MOCK, folder, job, job_line, launcher, mock_variables
+from jobs.common import folder, job, job_line, launcher, mock_variables
 
 from screen.common import absent, at_line, last_row
 
@@ -51,5 +51,5 @@ class Mocked(unittest.TestCase):
     def test_a_dropped_connection_ends_every_rank(self):
         with Screen(*launcher(3), *job("launch"), env=mock_variables()) as screen:
             screen.expect("rank . of 3")
-            self.assertEqual(len(processes(str(MOCK / "job"))), 3)
-        wait_until(lambda: not processes(str(MOCK / "job")), "a rank outlived the terminal")
+            self.assertEqual(len(processes(" ".join(job()))), 3)
+        wait_until(lambda: not processes(" ".join(job())), "a rank outlived the terminal")
