@@ -125,6 +125,38 @@ static void find_assignments(Analysis *analysis)
     }
 }
 
+static State execute(State state, const Instruction *instruction)
+{
+    bool copied = instruction->is_copy && has(&state, instruction->source);
+    if (instruction->writes_unknown)
+        memset(state.registers, 0, sizeof state.registers);
+    for (unsigned i = 0; i < instruction->width; i++)
+        set(&state, instruction->destination + i, copied);
+    return state;
+}
+
+/* The registers that hold a PTX register which the map has given up a little earlier in the same block. */
+static State lingering(const Analysis *analysis, uint64_t name, uint32_t offset)
+{
+    enum { FURTHEST = 64 * INSTRUCTION_BYTES };
+    uint32_t first = offset, latest_write = 0;
+    Tenancies tenancies = tenancies_of(analysis->function, name, analysis->word);
+    EACH (tenancy, &tenancies)
+        if (tenancy->start < offset)
+            latest_write = MAX(latest_write, tenancy->start);
+    while (first > latest_write + INSTRUCTION_BYTES && offset - first < FURTHEST &&
+           !flow_at((Code){analysis->function, first})->begins_block)
+        first -= INSTRUCTION_BYTES;
+    State state = {0};
+    for (uint32_t at = first; at < offset; at += INSTRUCTION_BYTES) {
+        int number = general_register(mapped_place(analysis, name, at));
+        if (number >= 0)
+            set(&state, (unsigned)number, true);
+        state = execute(state, &flow_at((Code){analysis->function, at})->instruction);
+    }
+    return state;
+}
+
 /* Applies what the debug information says at the offset. */
 static State arrive(const Analysis *analysis, State state, uint32_t offset)
 {
@@ -138,18 +170,10 @@ static State arrive(const Analysis *analysis, State state, uint32_t offset)
         memset(state.registers, 0, sizeof state.registers);
         state.by_chance = false;
     }
+    if (assigned && number < 0)
+        memcpy(state.registers, lingering(analysis, assigned, offset).registers, sizeof state.registers);
     if (number >= 0)
         set(&state, (unsigned)number, true);
-    return state;
-}
-
-static State execute(State state, const Instruction *instruction)
-{
-    bool copied = instruction->is_copy && has(&state, instruction->source);
-    if (instruction->writes_unknown)
-        memset(state.registers, 0, sizeof state.registers);
-    for (unsigned i = 0; i < instruction->width; i++)
-        set(&state, instruction->destination + i, copied);
     return state;
 }
 

@@ -28,6 +28,13 @@ class Numba(unittest.TestCase):
         found = {32 * row["block"][0] + row["thread"][0]: float(row["value"]) for row in across["values"]}
         self.assertEqual(found, {i: 4.5 * i for i in range(64)})
 
+    def test_parameters_that_are_assigned_to(self):
+        looks = ["cuda thread 15", "print number", "print count", "up", "print limit", "info args"]
+        answers = look("numba-countdown", *looks)
+        self.assertEqual([answers[n]["value"] for n in (1, 2, 4)], ["100", "0", "1005"])
+        passed = values(answers[5])
+        self.assertEqual([passed[name] for name in ("flag", "limit", "scale")], ["true", "990", "0.5"])
+
     def test_every_kind_of_variable(self):
         expected = {
             "matrix[y, x]": "22",  # stored by columns
