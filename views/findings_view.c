@@ -75,9 +75,10 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     }
     int total = rows(ui, canvas.width);
     port->top = CLAMP(port->top, 0, total - canvas.height);
-    snprintf(
-        port->note, sizeof port->note, "%s%s", findings->subject == SUBJECT_FAULT ? "" : findings->summary,
-        port->top + canvas.height < total ? ", more ↓" + (findings->subject == SUBJECT_FAULT ? 2 : 0) : "");
+    const char *summary = findings->subject == SUBJECT_FAULT ? "" : findings->summary;
+    bool has_more = port->top + canvas.height < total;
+    snprintf(port->note, sizeof port->note, "%s%s%s", summary, has_more && *summary ? ", " : "",
+             has_more ? "more ↓" : "");
     for (int i = 0, y = -port->top; i < (int)findings->rows.count && y < canvas.height; i++) {
         int first = y;
         y = draw_row(canvas, y, &findings->rows.at[i]);

@@ -4,9 +4,10 @@
 #include <stdbool.h>
 
 typedef struct {
-    int code;
+
     const char *runtime_name, *driver_name; /* one is NULL when only the other API has this code */
     const char *meaning;
+    int code;
     bool sticky;   /* every later call of the process fails with it too */
     bool expected; /* an answer that a correct program gets, such as cudaErrorNotReady */
 } ApiErrorKind;

@@ -185,6 +185,8 @@ static void spell(Buffer *out, const Test *test, bool alone)
     else if (test->outside)
         buffer_print(out, "%s%s < %" PRIu64 " || %s > %" PRIu64 "%s", alone ? "" : "(", name, span.low, name,
                      span.high, alone ? "" : ")");
+    else if (span.low == 1 && !test->whole.low && span.high == test->whole.high)
+        buffer_print(out, "%s != 0", name);
     else if (span.low == test->whole.low)
         buffer_print(out, "%s < %" PRIu64, name, span.high + 1);
     else if (span.high == test->whole.high)

@@ -77,7 +77,7 @@ void defect_add_host_frame(Defect *defect, Reported frame)
 static const char *kind_of(const char *title)
 {
     static const char *const kinds[][2] = {{"Leaked", "leak"},
-                                           {"Race reported", "race"},
+                                           {"Race ", "race"},
                                            {"hazard", "race"},
                                            {"Program hit", "API error"},
                                            {"Barrier error", "bad barrier"},

@@ -1,7 +1,7 @@
 """Who is guilty in each kernel of faults.cu, by its own arithmetic, and how an answer is scored."""
 
 import functools
-import tarfile
+import subprocess
 from collections import namedtuple
 
 from harness import ROOT, SCRATCH, line_of
@@ -78,10 +78,10 @@ def score(kernel, fault):
 
 @functools.cache
 def _unpacked():
-    with tarfile.open(ROOT / "tests/fixtures/diagnosis.tar.xz") as archive:
-        for member in archive:
-            (SCRATCH / member.name).write_bytes(archive.extractfile(member).read())
-    return SCRATCH
+    folder = SCRATCH / "diagnosis"
+    folder.mkdir()
+    subprocess.run(["tar", "-xf", ROOT / "tests/fixtures/diagnosis.tar.xz", "-C", folder], check=True)
+    return folder
 
 
 def fixture(name):

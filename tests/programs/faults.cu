@@ -167,18 +167,18 @@ __global__ void shared_small(int *out)
 __global__ void local_store(int *out, int far)
 {
     int i = ID;
-    volatile int counts[8] = {};
+    int counts[200] = {};
     int bin = i == 37 ? far : i % 8;
     counts[bin] = i; // @local_store
-    out[i] = counts[out[i] & 7];
+    out[i] = counts[out[i] & 127];
 }
 
 __global__ void local_load(int *out, int far)
 {
     int i = ID;
-    volatile int squares[8];
-    for (int k = 0; k < 8; k++) squares[k] = k * i;
-    int pick = i == 90 ? -far : i % 8;
+    int squares[200];
+    for (int k = 0; k < 200; k++) squares[k] = k * i;
+    int pick = i == 90 ? -far : i;
     out[i] = squares[pick]; // @local_load
 }
 

@@ -52,6 +52,7 @@ foreach unit : [
   'location',
   'memory_op',
   'names',
+  'rule',
   'sass',
   'snapshot',
   'spec',
