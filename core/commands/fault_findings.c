@@ -122,6 +122,9 @@ void findings_of_fault(Session *session, const Fault *fault, Findings *findings,
     add_row(findings, ROW_PLAIN, 0, "%s", fault->what);
     if (fault->doubt)
         add_row(findings, ROW_PLAIN, 0, "Not certain: %s", fault->doubt);
+    if (fault->has_left)
+        add_row(findings, ROW_PLAIN, 0,
+                "The thread ran on before the GPU stopped it, so its backtrace begins further on.");
     if (fault->other_warps)
         add_row(findings, ROW_PLAIN, 0, "%zu more warp%s faulted too.", fault->other_warps,
                 plural(fault->other_warps));

@@ -63,6 +63,30 @@ static const char *side_text(const Defect *defect, const Side *side, Arena *aren
     return buffer_finish(&text, arena);
 }
 
+/* A report does not give the launch's shape, so this maps only threads whose lane is certain without it. */
+static void add_map(Findings *findings, const Defect *defect)
+{
+    enum { MOST_ROWS = 4 };
+    uint32_t lanes[MOST_BLOCK_THREADS / WARP_LANES] = {0};
+    EACH (at, &defect->threads) {
+        if (memcmp(&at->block, &defect->block, sizeof(Dim3)) != 0)
+            continue;
+        if (at->thread.y || at->thread.z || at->thread.x >= MOST_BLOCK_THREADS)
+            return;
+        lanes[at->thread.x / WARP_LANES] |= 1u << at->thread.x % WARP_LANES;
+    }
+    for (unsigned warp = 0, rows = 0; warp < COUNT(lanes) && rows <= MOST_ROWS; warp++) {
+        Buffer row = {0};
+        for (unsigned lane = 0; lanes[warp] && lane < WARP_LANES; lane++)
+            buffer_add_text(&row, lanes[warp] >> lane & 1 ? "◆" : "·");
+        if (row.count && rows++ < MOST_ROWS)
+            add_row(findings, ROW_PLAIN, 3, "block %s w%-2u %s", dim3_text(defect->block).text, warp, row.at);
+        else if (row.count)
+            add_row(findings, ROW_DIM, 3, "and more warps");
+        list_free(&row);
+    }
+}
+
 static void add_defect(Session *session, Findings *findings, const Defect *defect, size_t number)
 {
     Arena *arena = findings->arena;
@@ -93,6 +117,8 @@ static void add_defect(Session *session, Findings *findings, const Defect *defec
                          side_text(defect, side, arena)),
                  own, side);
     }
+    if (session->inspection.on_screen)
+        add_map(findings, defect);
     if (defect->detail)
         add_row(findings, ROW_DIM, 3, "%s", defect->detail);
     if (defect->side_count && defect->host.line.file)

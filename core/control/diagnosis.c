@@ -100,6 +100,8 @@ void diagnosis_focus_on_fault(Session *session)
         list_push(&marks->threads, culprit->thread);
     session_focus(session, session->outcome.thread = fault->culprits.at[0].thread);
     session->frame = fault->frame;
+    if (fault->has_left)
+        diagnosis_show_line(session, fault->spot.line);
 }
 
 /* It leaves the keyboard where it is, and does not push aside a pane of the user's. */

@@ -6,7 +6,7 @@
 #include "core/symbols/names.h"
 #include "core/symbols/sources.h"
 
-enum { MOST_WARPS = 64, MOST_PLACED = 32 };
+enum { MOST_WARPS = 64, MOST_PLACED = 32, STACK_POINTER = 1 };
 
 static void add_culprits(Fault *fault, Target *target, const Warp *warp, const Suspects *suspects,
                          const Regions *regions)
@@ -192,11 +192,19 @@ static void put_in_words(Fault *fault)
                                    "tells where that happened to land.",
                                    describe_access(fault), kind->name);
         kind = exception_kind(EXCEPTION_ILLEGAL_ADDRESS);
+    } else if (addresses && fault->op.space == SPACE_LOCAL && fault->op.base == STACK_POINTER &&
+               fault->op.uniform == NO_UNIFORM) {
+        kind =
+            exception_kind(EXCEPTION_STACK_OVERFLOW); /* the compiler chose that address, not the program */
+        fault->what = kind->meaning;
     } else if (addresses) {
         fault->what = arena_format(&fault->arena, "%s failed. %s", describe_access(fault), kind->meaning);
     }
     fault->kind = kind->name;
-    fault->advice = kind->advice;
+    fault->advice =
+        fault->culprits.count && fault->culprits.at[0].surroundings.is_null
+            ? "Check that the pointer was set, and that the allocation that it comes from succeeded."
+            : kind->advice;
 }
 
 Fault *fault_study(Target *target)
@@ -211,7 +219,8 @@ Fault *fault_study(Target *target)
     if (first) {
         study_warps(fault, target, first);
         Thread thread = snapshot_thread(snapshot, fault->culprits.at[0].thread);
-        if (!fault->code.function || target_shown_pc(target, thread) == first->error_pc)
+        fault->has_left = fault->code.function && target_shown_pc(target, thread) != first->error_pc;
+        if (!fault->has_left)
             fault->spot = spot_of_thread(target, thread, &fault->frame);
         if (fault->exception == EXCEPTION_ASSERT)
             study_assertion(fault, target, thread);

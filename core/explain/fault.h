@@ -20,6 +20,7 @@ typedef struct {
     bool meant_global; /* other lanes used global memory there */
     Spot spot;         /* in the user's code; no function when nothing is known */
     uint32_t frame;    /* that `spot` is in, in the first culprit */
+    bool has_left;     /* that thread has gone on to another function, so none of its frames is there */
     const char *assertion;
 
     LIST(Culprit) culprits; /* of one grid, in order; none when the warp has exited */

@@ -110,8 +110,13 @@ static void measure(Surroundings *found, Buffer *text, const Stray *stray, uint6
 {
     int64_t offset = from_start(stray, stray->address, start);
     bool inside = offset >= 0 && (uint64_t)offset < size;
-    *found = (Surroundings){NULL,  found->name, true,
-                            start, size,        offset < 0 ? offset : inside ? 0 : offset - (int64_t)size};
+    *found = (Surroundings){NULL,
+                            found->name,
+                            false,
+                            true,
+                            start,
+                            size,
+                            offset < 0 ? offset : inside ? 0 : offset - (int64_t)size};
     uint64_t bytes = magnitude(inside ? offset : found->outside);
     if (inside || bytes)
         add_amount(text, bytes);
@@ -233,7 +238,8 @@ Surroundings surroundings_of(const Stray *stray, Arena *arena)
     Landmarks landmarks = find_landmarks(stray);
     if (stray->op.wide && stray->address < NULL_PAGE) {
         const Landmark *null = landmark_below(&landmarks, 0, 1, true);
-        buffer_print(&text, "a null pointer");
+        found.is_null = true;
+        buffer_add_text(&text, "a null pointer");
         if (stray->address)
             buffer_print(&text, " plus %" PRIu64 " bytes", stray->address);
         if (null)

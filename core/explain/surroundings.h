@@ -7,7 +7,8 @@
 typedef struct {
     const char *text; /* `4 bytes past the end of tile[64]`; NULL when nothing is known */
     const char *name; /* of the array or the pointer, if there is one */
-    bool measured;    /* the rest is known */
+    bool is_null;
+    bool measured; /* the rest is known */
     uint64_t start, size;
     int64_t outside; /* in bytes: negative before its start, else from its end; 0 inside too */
 } Surroundings;

@@ -4,8 +4,9 @@ import json
 import re
 import unittest
 
-from diagnosis.corpus import BUILDS, GUILTY, dumps, fixture, ids, named, score
 from harness import Screen, batch, dump, line_of, warpsight
+
+from diagnosis.corpus import BUILDS, GUILTY, dumps, fixture, ids, named, score
 
 FAR = 1 << 26
 
@@ -68,6 +69,7 @@ class Corpus(unittest.TestCase):
             ("odd_vector-G", "out[281], 4 bytes past a multiple of 8"),
             ("shared_small-G", "rows[7424], just past the end of the block's shared memory"),
             ("recursion-G", "stack overflow"),
+            ("recursion-O3", "stack overflow"),
             ("traps-O3", "__trap()"),
         ]
         for name, text in cases:

@@ -4,8 +4,9 @@ import json
 import os
 import unittest
 
-from diagnosis.corpus import fixture, ids, named
 from harness import SCRATCH, Screen, batch, line_of, warpsight
+
+from diagnosis.corpus import fixture, ids, named
 
 
 def at(mark):
@@ -127,6 +128,10 @@ class Reports(unittest.TestCase):
         mock.unlink()
         self.assertRegex(done.stderr, r"^--tool racecheck .* /bin/true --from \$\(x\)\n$")
         self.assertEqual([each["kind"] for each in json.loads(done.stdout)["findings"]], ["race"])
+
+    def test_a_finding_has_its_threads_mapped(self):
+        with Screen(fixture("overrun.txt")) as screen:
+            screen.expect(r"block \(1,0,0\) w1 +·{4}◆{3}·{25}")
 
     def test_the_source_follows_the_cursor(self):
         with Screen(fixture("hazards.txt")) as screen:

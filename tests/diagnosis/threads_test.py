@@ -2,8 +2,9 @@
 
 import unittest
 
-from diagnosis.corpus import fixture
 from harness import Screen, batch, dump, line_of
+
+from diagnosis.corpus import fixture
 
 
 def at(mark):

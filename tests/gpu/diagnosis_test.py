@@ -4,11 +4,12 @@ import json
 import signal
 import subprocess
 import time
+from unittest import TestCase
 
 from diagnosis.corpus import GUILTY, ids, named, score
+from harness import WARPSIGHT, Screen, batch, line_of, needs_gpu, program, warpsight
+
 from gpu.common import Conversation
-from harness import WARPSIGHT, batch, line_of, needs_gpu, program, warpsight
-from unittest import TestCase
 
 OPTIMISED = "-O3 -lineinfo"
 
@@ -99,6 +100,12 @@ class Sanitizer(TestCase):
         self.assertEqual(lines, {"write": line_of("unsound", "@write"), "read": line_of("unsound", "@read")})
         self.assertEqual(named([again]), named(race["accesses"][1:]))
         self.assertEqual(again["line"], race["accesses"][1]["line"])
+
+    def test_enter_reruns_to_the_finding(self):
+        with Screen(command=[WARPSIGHT, "check", program("unsound"), "overrun"]) as screen:
+            screen.expect(r"▸1\. Invalid __global__ write", r"▸ *\d+ +data\[at\] = at")
+            screen.type("\r")
+            screen.expect(r"\A.*block \(1,0,0\) thread \(36,0,0\)", r"█◆◆", "at +100")
 
     def test_the_subcommand(self):
         done = warpsight("check", "synccheck", program("unsound"), "sync")

@@ -47,6 +47,7 @@ foreach unit : [
   'bytes',
   'command',
   'containers',
+  'exceptions',
   'floats',
   'holders',
   'location',
