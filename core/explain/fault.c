@@ -172,6 +172,17 @@ static bool is_wild(const Fault *fault)
     return fault->exception == EXCEPTION_ILLEGAL_INSTRUCTION || (of_window && fault->meant_global);
 }
 
+/* Optimised code does not check its stack, and just faults below it. */
+static bool is_out_of_stack(Target *target, Thread thread)
+{
+    Registers registers;
+    char byte;
+    return !target->ops->read_registers(target, thread, BANK_GENERAL, &registers) &&
+           registers.count > STACK_POINTER && registers.at[STACK_POINTER] < TOP_OF_STACK &&
+           !target_read(target, thread, SPACE_LOCAL, TOP_OF_STACK, &byte, 1) &&
+           target_read(target, thread, SPACE_LOCAL, registers.at[STACK_POINTER], &byte, 1);
+}
+
 static const char *describe_access(Fault *fault)
 {
     static const char *const kinds[] = {
@@ -192,10 +203,8 @@ static void put_in_words(Fault *fault)
                                    "tells where that happened to land.",
                                    describe_access(fault), kind->name);
         kind = exception_kind(EXCEPTION_ILLEGAL_ADDRESS);
-    } else if (addresses && fault->op.space == SPACE_LOCAL && fault->op.base == STACK_POINTER &&
-               fault->op.uniform == NO_UNIFORM) {
-        kind =
-            exception_kind(EXCEPTION_STACK_OVERFLOW); /* the compiler chose that address, not the program */
+    } else if (addresses && fault->out_of_stack) {
+        kind = exception_kind(EXCEPTION_STACK_OVERFLOW);
         fault->what = kind->meaning;
     } else if (addresses) {
         fault->what = arena_format(&fault->arena, "%s failed. %s", describe_access(fault), kind->meaning);
@@ -222,6 +231,7 @@ Fault *fault_study(Target *target)
         fault->has_left = fault->code.function && target_shown_pc(target, thread) != first->error_pc;
         if (!fault->has_left)
             fault->spot = spot_of_thread(target, thread, &fault->frame);
+        fault->out_of_stack = fault->exception == EXCEPTION_OUT_OF_RANGE && is_out_of_stack(target, thread);
         if (fault->exception == EXCEPTION_ASSERT)
             study_assertion(fault, target, thread);
     } else {

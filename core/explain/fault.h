@@ -17,6 +17,7 @@ typedef struct {
     const char *kind; /* not always the exception's name */
     Code code;        /* the instruction; no function when the hardware does not tell */
     MemoryOp op;
+    bool out_of_stack;
     bool meant_global; /* other lanes used global memory there */
     Spot spot;         /* in the user's code; no function when nothing is known */
     uint32_t frame;    /* that `spot` is in, in the first culprit */

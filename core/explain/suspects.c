@@ -32,7 +32,7 @@ bool address_offends(Target *target, Thread thread, MemoryOp op, uint32_t except
  * has no memory at all. From sm_90 on, the top byte of a shared address is a block's rank in its cluster. */
 static bool is_beyond_doubt(Target *target, Thread thread, MemoryOp op, uint64_t address)
 {
-    enum { TOP_OF_STACK = (1 << 24) - 4 };
+
     Space space = target_resolve(target, thread, op.space, &address);
     if (space == SPACE_LOCAL)
         return is_readable(target, thread, space, TOP_OF_STACK, 4);

@@ -3,6 +3,9 @@
 
 #include "core/explain/retrace.h"
 
+/* The last word of a thread's local memory, which can be read if any can. */
+enum { TOP_OF_STACK = (1 << 24) - 4 };
+
 /* From the strongest to the weakest. */
 typedef enum {
     EVIDENCE_HARDWARE, /* it names the lanes, or only one was there */

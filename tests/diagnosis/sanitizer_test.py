@@ -109,7 +109,9 @@ class Reports(unittest.TestCase):
             "cannot open",
             "the tools are",
         ]
-        for answer, reason in zip(batch(fixture("overrun.txt"), *commands, check=False), reasons):
+        for answer, reason in zip(
+            batch(fixture("overrun.txt"), *commands, check=False), reasons, strict=True
+        ):
             self.assertIn(reason, answer["error"])
 
     def test_without_the_sanitizer(self):

@@ -72,7 +72,9 @@ class Divergence(unittest.TestCase):
             self.assertEqual(groups, sorted(groups, key=lambda group: -group["threads"]))
             ruled = [group for group in groups if "rule" in group]
             self.assertTrue(ruled, path)
-            for group, found in zip(ruled, batch(path, *(f"which {group['rule']}" for group in ruled))):
+            for group, found in zip(
+                ruled, batch(path, *(f"which {group['rule']}" for group in ruled)), strict=True
+            ):
                 self.assertEqual(
                     (len(found["threads"]), found["threads"][0]), (group["threads"], group["first"])
                 )
