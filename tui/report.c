@@ -65,7 +65,10 @@ static void add_heading(Session *session, Answer *report)
         say(report, ": ");
         describe_outcome(&report->text, session);
     }
-    say(report, "%s\n", diagnosis_fault(session) ? "" : "; no device fault");
+    say(report, "%s\n", diagnosis_fault(session) ? "" : "; no device fault was seen");
+    if (session->outcome.reason == STOP_EXITED && session->launch.path && session->target->used_cuda)
+        say(report, "The hardware lets many bad accesses pass, and under a debugger the driver can lose a "
+                    "fault at the very end of an optimised kernel: `warpsight check` finds both.\n");
 }
 
 static void add_source(Session *session, Answer *report, Line line)

@@ -132,6 +132,15 @@ void diagnosis_arrive(Session *session)
     }
 }
 
+void diagnosis_adapt_move(const Session *session, Move *move)
+{
+    const Diagnosis *diagnosis = session->diagnosis;
+    bool goes_on = move->kind >= MOVE_CONTINUE && move->kind <= MOVE_FINISH && !move->backward;
+    if (goes_on && diagnosis->doomed_stops && diagnosis->doomed_stops == session->stops &&
+        snapshot_thread(session->target->snapshot, diagnosis->doomed).warp)
+        *move = (Move){.kind = MOVE_INSTRUCTION, .reach = REACH_WARP, .thread = diagnosis->doomed};
+}
+
 void diagnosis_take_report(Session *session, Report *report)
 {
     report_free(session->diagnosis->report);

@@ -15,6 +15,9 @@ typedef struct Diagnosis {
     Report *report;
     Line shown; /* of the report, or of a fault that has no thread */
 
+    ThreadId doomed;       /* `rerun` has left it before a bad access */
+    uint64_t doomed_stops; /* at this count of stops, or 0 */
+
     Snapshot *snapshot; /* that the rest is of */
     uint64_t stops;
     Fault *fault;
@@ -28,6 +31,9 @@ bool diagnosis_open_report(Session *session, const char *path, Error *error);
 void diagnosis_take_report(Session *session, Report *report);
 /* After each stop. At a fault, moves the focus to the guilty thread and marks it. */
 void diagnosis_arrive(Session *session);
+/* The driver loses a fault in the very instruction that a warp is resumed from, unless it is stepped. So just
+ * after `rerun`, any move forwards becomes that step. */
+void diagnosis_adapt_move(const Session *session, Move *move);
 void diagnosis_free(Diagnosis *diagnosis);
 
 /* NULL when this stop has none. */

@@ -134,6 +134,8 @@ bool rerun_to_fault(Session *session, Rerun *rerun, Error *error)
         return true;
     select_users_frame(session);
     Finding *marks = diagnosis_begin_marks(session, "about to fault");
+    session->diagnosis->doomed = session->focus;
+    session->diagnosis->doomed_stops = by_address ? session->stops : 0;
     if (by_address)
         rerun->preview = fault_foresee(session->target, session_thread(session).warp, quarry.exception);
     for (size_t i = 0; by_address && i < rerun->preview->culprits.count; i++)

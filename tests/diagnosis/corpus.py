@@ -90,5 +90,5 @@ def fixture(name):
 
 
 def dumps(build):
-    """Driver 580 writes none when the warp exits before its fault is noticed."""
+    """Driver 580 writes none when the kernel ends before its fault is noticed."""
     return {kernel: path for kernel in GUILTY if (path := fixture(f"{kernel}-{build}.core")).exists()}

@@ -2,9 +2,11 @@
 
 import json
 import re
+import struct
 import unittest
 
-from harness import Screen, batch, dump, line_of, warpsight
+from dumps.sections import sections
+from harness import SCRATCH, Screen, batch, dump, line_of, warpsight
 
 from diagnosis.corpus import BUILDS, GUILTY, dumps, fixture, ids, named, score
 
@@ -13,6 +15,20 @@ FAR = 1 << 26
 
 def fault_of(name):
     return batch(fixture(f"{name}.core"), "info fault")[0]
+
+
+def orphaned():
+    """A dump whose threads have all gone, so that only their SM tells of the fault."""
+    lane_table, under_a_lane, size_field = 0x80000000 + 15, (3, 5, 8, 17), 32
+    data = bytearray(fixture("gather-G.core").read_bytes())
+    for section in sections(data):
+        if section.type == lane_table:
+            struct.pack_into("<Q", data, section.header_offset + size_field, 0)
+        elif section.type - 0x80000000 in under_a_lane:
+            struct.pack_into("<I", data, section.header_offset + 4, 0)
+    path = SCRATCH / "orphan.core"
+    path.write_bytes(data)
+    return path
 
 
 class Corpus(unittest.TestCase):
@@ -97,8 +113,8 @@ class Corpus(unittest.TestCase):
         self.assertEqual((named(fault["culprits"]), fault["certain"]), (ids(77), False))
 
     def test_a_warp_that_has_exited_leaves_its_line(self):
-        fault = fault_of("orphan")
-        self.assertEqual(fault["line"], line_of("faults", "@null_store"))
+        (fault,) = batch(orphaned(), "info fault")
+        self.assertEqual(fault["line"], line_of("faults", "@gather"))
         self.assertEqual((fault["culprits"], fault["certain"]), ([], False))
 
     def test_refusals(self):
@@ -140,5 +156,5 @@ class OnScreen(unittest.TestCase):
             screen.expect(r"\A.*thread \(21,0,0\)")
 
     def test_the_line_of_a_warp_that_has_exited(self):
-        with Screen(fixture("orphan.core")) as screen:
-            screen.expect(r"▸ *\d+ +row\[3\] = i", "the warp had exited")
+        with Screen(orphaned()) as screen:
+            screen.expect(r"▸ *\d+ +int value = in\[from\]", "the warp had exited")

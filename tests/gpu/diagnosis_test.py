@@ -7,7 +7,7 @@ import time
 from unittest import TestCase
 
 from diagnosis.corpus import GUILTY, ids, named, score
-from harness import WARPSIGHT, Screen, batch, line_of, needs_gpu, program, warpsight
+from harness import WARPSIGHT, Screen, at, batch, line_of, needs_gpu, program, warpsight
 
 from gpu.common import Conversation
 
@@ -36,12 +36,18 @@ class Faults(TestCase):
         commands = ["run", "break third_launch", "rerun", "print far", "continue"]
         _, _, again, far, stop = batch([program("faults"), "third_launch"], *commands)
         self.assertEqual((named([again]), far["value"]), (ids(66), str(1 << 26)))
-        self.assertIn(stop["reason"], ("fault", "breakpoint"))
+        self.assertEqual((stop["reason"], named([stop])), ("fault", ids(66)))
 
     def test_a_rerun_finds_the_thread_of_a_warp_that_had_exited(self):
-        stop, again = batch([program("faults", OPTIMISED), "last_store"], "run", "rerun")
-        self.assertEqual((stop["reason"], stop["line"]), ("fault", line_of("faults", "@last_store")))
-        self.assertEqual(named(again["culprits"]), ids(13))
+        """A step over the line lets the warp run on, often to its end."""
+        commands = [f"break {at('faults', '@gather')}", "run", "cuda block 0 thread 45", "next", "rerun"]
+        *_, stop, again = batch([program("faults"), "gather"], *commands)
+        self.assertEqual((stop["reason"], stop["line"]), ("fault", line_of("faults", "@gather")))
+        self.assertEqual(named(again["culprits"]), ids(45))
+
+    def test_optimised_code(self):
+        stop, again = batch([program("faults", OPTIMISED), "in_loop"], "run", "rerun")
+        self.assertEqual((named([stop]), named(again["culprits"])), (ids(19), ids(19)))
 
     def test_an_assert_has_its_text_and_can_be_rerun_to(self):
         stop, again = batch([program("faults"), "one_assert"], "run", "rerun")
