@@ -2,13 +2,14 @@
 
 import functools
 import json
+import os
 import subprocess
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from builds import FOLDERS, at, calls, line
+from builds import FOLDERS, at, calls, line, path_of
 from harness import SCRATCH, batch, needs_gpu, warpsight
 
 RECIPES = {
@@ -25,6 +26,7 @@ RECIPES = {
     "loader": "loader.cu -lcuda",
     "compiler": "compiler.cu -lcuda -lnvrtc",
     "launches": "-G launches.cu",
+    "light": "-G light.cu",
 }
 
 
@@ -97,6 +99,25 @@ class Optimised(unittest.TestCase):
             [int(register["value"], 0) for register in answers[4]["registers"] if register["name"][0] == "R"],
         )
         self.assertEqual(calls(answers[6]), [("collatz", None), ("tuned", None)])
+
+    def test_a_source_that_has_moved_and_changed(self):
+        moved = Path(tempfile.mkdtemp(dir=SCRATCH))
+        (moved / "tuned.cu").write_text(path_of("tuned.cu").read_text().replace("@fetch", "edited here"))
+        rule = f"set substitute-path '{FOLDERS[0]}' '{moved}'"
+        answers = debug("tuned", rule, f"break {at('tuned.cu', 'fetch')}", "run", "list")
+        self.assertIn("has changed since the build", answers[2]["stale"])
+        self.assertIn("edited here", json.dumps(answers[3]["lines"]))
+
+    def test_the_drivers_dump_with_memory_skipped(self):
+        settings = {
+            "CUDA_ENABLE_COREDUMP_ON_EXCEPTION": "1",
+            "CUDA_COREDUMP_FILE": str(SCRATCH / "skipped.core"),
+            "CUDA_COREDUMP_GENERATION_FLAGS": "skip_global_memory,skip_shared_memory,skip_abort",
+        }
+        subprocess.run([built() / "light"], env=os.environ | settings, capture_output=True, timeout=60)
+        looks = ["frame 2", "print in_local", "print in_shared[0]", "print data[0]"]
+        answers = batch(settings["CUDA_COREDUMP_FILE"], *looks)
+        self.assertEqual([answer.get("value") for answer in answers[1:]], ["{33, 44}", None, None])
 
     def test_a_breakpoint_is_in_every_copy_of_an_unrolled_loop(self):
         _, stop, frames = debug(
