@@ -4,6 +4,7 @@
 
 #include "core/symbols/names.h"
 #include "core/symbols/numba_info.h"
+#include "core/symbols/sources.h"
 #include "core/symbols/type_reader.h"
 
 enum { DEEPEST_SCOPE = 500 };
@@ -273,7 +274,8 @@ Variable *image_globals(Image *image)
         return NULL;
     for (Entry entry; info->global_entries.count;) {
         bool read = entry_read(info->entries, info->global_entries.at[--info->global_entries.count], &entry);
-        Variable *variable = read ? read_variable(info, entry) : NULL;
+        const char *file = line_of(info, &entry, entry.decl_file, 0).file;
+        Variable *variable = read && !(file && path_is_toolkit(file)) ? read_variable(info, entry) : NULL;
         if (variable) {
             variable->next = info->globals;
             info->globals = variable;

@@ -54,7 +54,8 @@ const Scope *scope_at(Function *function, uint32_t offset, const Inlined *frame)
 /* The next scope out, or NULL at the edge of the function or inlined call. */
 const Scope *scope_outer(const Scope *scope);
 
-/* __device__, __constant__ and `extern __shared__` variables, linked by `next`. */
+/* __device__, __constant__ and `extern __shared__` variables, linked by `next`. The toolkit's own, such as
+ * Thrust's policies, are left out. */
 Variable *image_globals(Image *image);
 const Type *image_type_named(Image *image, const char *name);
 /* The enum that has this enumerator, or NULL. */

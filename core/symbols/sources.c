@@ -165,7 +165,8 @@ const Source *sources_get(Sources *sources, const char *path)
     return source;
 }
 
-/* Copying makes a file newer, so one that has moved counts only if it is newer than the program or dump too.
+/* Installing or copying makes a file newer. So the toolkit's never count, and one that has moved counts only
+ * if it is newer than the program or dump too.
  */
 const char *source_staleness(const Sources *sources, const Source *source, Image *image)
 {
@@ -177,7 +178,8 @@ const char *source_staleness(const Sources *sources, const Source *source, Image
         built->size != with_unix_ends + source->line_feeds)
         return "has changed since the build";
     bool moved = strcmp(source->found_at, source->path) != 0;
-    if (moved && (!sources->beside_time || source->stamp.time <= sources->beside_time))
+    if (path_is_toolkit(source->path) ||
+        (moved && (!sources->beside_time || source->stamp.time <= sources->beside_time)))
         return NULL;
     return source->stamp.time > built->time ? "is newer than the build" : NULL;
 }

@@ -78,6 +78,9 @@ class Builds(unittest.TestCase):
             owners = {(Path(row["file"]).name == file, "inlined" in row) for row in rows}
             self.assertEqual(owners, {(True, False), (False, True)})
 
+    def test_thrusts_own_globals_are_not_among_the_users(self):
+        self.assertIn("no variable `seq`", look("templates", "print seq", check=False)[0]["error"])
+
     def test_long_names_are_short_until_asked_for(self):
         short, full = shown("templates", "bt", "set print full-names on", "bt").split("shown in full")
         self.assertIn("#3  cub::detail::transform::transform_kernel<…> (num_items=64", short)
