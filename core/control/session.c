@@ -386,6 +386,7 @@ bool session_move(Session *session, Move move, Error *error)
     bool had_strayed = session->strayed && move.kind == MOVE_GO_TO;
     move.thread = had_strayed ? session->chosen : session->focus;
     move.reach = session->reach;
+    diagnosis_adapt_move(session, &move);
     if (!check_move(session, &move, error) || !adapt_to_code(session, &move, error))
         return false;
     if (move.kind == MOVE_START)
