@@ -66,9 +66,14 @@ static void add_heading(Session *session, Answer *report)
         describe_outcome(&report->text, session);
     }
     say(report, "%s\n", diagnosis_fault(session) ? "" : "; no device fault was seen");
-    if (session->outcome.reason == STOP_EXITED && session->launch.path && session->target->used_cuda)
-        say(report, "The hardware lets many bad accesses pass, and under a debugger the driver can lose a "
-                    "fault at the very end of an optimised kernel: `warpsight check` finds both.\n");
+    if (session->outcome.reason != STOP_EXITED || !session->launch.path || !session->target->used_cuda)
+        return;
+    const char *caveat =
+        "That does not prove the run clean. The hardware lets many bad accesses pass, and under a debugger "
+        "the driver "
+        "can lose a fault at the very end of an optimised kernel: `warpsight check` finds both.";
+    put_text(report->json, "caveat", caveat);
+    say(report, "%s\n", caveat);
 }
 
 static void add_source(Session *session, Answer *report, Line line)

@@ -98,7 +98,7 @@ void diagnosis_focus_on_fault(Session *session)
                                                                                        : "likely guilty");
     EACH (culprit, &fault->culprits)
         list_push(&marks->threads, culprit->thread);
-    session_focus(session, session->outcome.thread = fault->culprits.at[0].thread);
+    session_focus(session, session->outcome.thread = fault->blamed);
     session->frame = fault->frame;
     if (fault->has_left)
         diagnosis_show_line(session, fault->spot.line);

@@ -253,17 +253,25 @@ static void forget_loop(Definitions *definitions, Holdings *holdings, Code head,
     forget(definitions, holdings, (Written){.predicates = predicates});
 }
 
-/* Of a branch or an exit that depends on its guard alone. */
+/* `first` is where a predicate's number stands, with its negation after it. */
+static void note_predicate(Holdings *holdings, Code code, unsigned first, bool held)
+{
+    if (field(code, first, 3) != GUARD_ALWAYS && holdings->branch_count < MOST_BRANCHES)
+        holdings->branches[holdings->branch_count++] = (struct Branch){
+            holdings->of[SLOT_PREDICATE + field(code, first, 3)], held != field(code, first + 3, 1)};
+}
+
+/* A branch or an exit is taken if both its predicates hold. Not taking it tells only of a lone one. */
 static void note_branch(Holdings *holdings, Code code, bool taken)
 {
     const Instruction *instruction = &flow_at(code)->instruction;
-    unsigned guard = field(code, 12, 3);
     bool jumps_away = instruction->kind == SASS_BRANCH &&
-                      instruction->target != code.offset + INSTRUCTION_BYTES && !field(code, 32, 2);
-    if ((jumps_away || instruction->kind == SASS_EXIT) && guard != GUARD_ALWAYS &&
-        field(code, 87, 4) == GUARD_ALWAYS && holdings->branch_count < MOST_BRANCHES)
-        holdings->branches[holdings->branch_count++] =
-            (struct Branch){holdings->of[SLOT_PREDICATE + guard], taken != field(code, 15, 1)};
+                      instruction->target != code.offset + INSTRUCTION_BYTES && !field(code, 32, 2) &&
+                      field(code, 9, 3) == FORM_IR;
+    if ((!jumps_away && instruction->kind != SASS_EXIT) || (!taken && field(code, 87, 4) != GUARD_ALWAYS))
+        return;
+    note_predicate(holdings, code, 12, taken);
+    note_predicate(holdings, code, 87, taken);
 }
 
 /* Returns whether the next instruction is among those that follow. */

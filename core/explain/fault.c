@@ -70,6 +70,29 @@ static const char *explain_doubt(Fault *fault, const char *variable)
     }
 }
 
+static int compare_culprits(const void *left, const void *right)
+{
+    const ThreadId *a = &((const Culprit *)left)->thread, *b = &((const Culprit *)right)->thread;
+    return a->block != b->block ? ORDER(a->block, b->block) : ORDER(a->thread, b->thread);
+}
+
+/* From the first culprit's block, as far as they do not weaken the verdict. */
+static void add_unblamed(Fault *fault, Target *target, const Regions *regions)
+{
+    Culprit first = fault->culprits.at[0];
+    Warps block = snapshot_block_warps(target->snapshot, first.thread);
+    if (!first.has_address || fault->evidence > EVIDENCE_RETRACED)
+        return;
+    EACH (warp, &block) {
+        Suspects more =
+            warp->faulted
+                ? (Suspects){0}
+                : suspects_beside(target, warp, snapshot_warp(target->snapshot, first.thread), first.address);
+        if (more.lanes && more.evidence <= MAX(fault->evidence, EVIDENCE_ADDRESS))
+            add_culprits(fault, target, warp, &more, regions);
+    }
+}
+
 /* Guesses are left out where some other warp has a better answer. */
 static void study_warps(Fault *fault, Target *target, const Warp *first)
 {
@@ -102,6 +125,9 @@ static void study_warps(Fault *fault, Target *target, const Warp *first)
         fault->evidence = MAX(fault->evidence, each->suspects.evidence);
         variable = variable ? variable : each->suspects.variable;
     }
+    fault->blamed = fault->culprits.at[0].thread;
+    add_unblamed(fault, target, &regions);
+    list_sort(&fault->culprits, compare_culprits);
     fault->doubt = explain_doubt(fault, variable);
     list_free(&regions);
     list_free(&studied);
@@ -227,7 +253,7 @@ Fault *fault_study(Target *target)
     fault->spot = spot_of_code(fault->code);
     if (first) {
         study_warps(fault, target, first);
-        Thread thread = snapshot_thread(snapshot, fault->culprits.at[0].thread);
+        Thread thread = snapshot_thread(snapshot, fault->blamed);
         fault->has_left = fault->code.function && target_shown_pc(target, thread) != first->error_pc;
         if (!fault->has_left)
             fault->spot = spot_of_thread(target, thread, &fault->frame);

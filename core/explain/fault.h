@@ -20,11 +20,12 @@ typedef struct {
     bool out_of_stack;
     bool meant_global; /* other lanes used global memory there */
     Spot spot;         /* in the user's code; no function when nothing is known */
-    uint32_t frame;    /* that `spot` is in, in the first culprit */
+    uint32_t frame;    /* that `spot` is in, in `blamed` */
     bool has_left;     /* that thread has gone on to another function, so none of its frames is there */
     const char *assertion;
 
     LIST(Culprit) culprits; /* of one grid, in order; none when the warp has exited */
+    ThreadId blamed;        /* the first of them in a warp that the hardware blames */
     Evidence evidence;      /* the weakest among them */
     size_t other_warps;     /* that faulted elsewhere, or are too many to look at */
     /* Sentences. `doubt` is NULL when the culprits are certain. */

@@ -235,6 +235,32 @@ static void judge_addresses(Target *target, const Warp *warp, Code access, bool 
                                              : EVIDENCE_UNMAPPED;
 }
 
+Suspects suspects_beside(Target *target, const Warp *warp, const Warp *faulted, uint64_t address)
+{
+    Code access = target_code(target, faulted->error_pc);
+    MemoryOp op = memory_op_decode(access);
+    Suspects suspects = {0};
+    Remains remains = {.intact = true};
+    Trace *trace = trace_open(access, target_code(target, warp_pc(warp)), true);
+    EACH_LANE (lane,
+               trace_follows(trace) && warp_pc(warp) != faulted->error_pc ? lanes_at(warp, warp_pc(warp)) : 0)
+        add_remains(&remains, trace, target, (Thread){warp, lane}, &suspects.addresses[lane]);
+    trace_close(trace);
+    suspects.addressed = remains.low & remains.high;
+    suspects.evidence = remains.intact ? EVIDENCE_ADDRESS : EVIDENCE_RETRACED;
+    EACH_LANE (lane, suspects.addressed) {
+        uint64_t own = suspects.addresses[lane];
+        bool same_page =
+            faulted->exception == EXCEPTION_ILLEGAL_ADDRESS && own / SMALLEST_PAGE == address / SMALLEST_PAGE;
+        if (!address_offends(target, (Thread){warp, lane}, op, faulted->exception, own))
+            suspects.sound |= 1u << lane;
+        else if (same_page || faulted->exception == EXCEPTION_MISALIGNED ||
+                 is_beyond_doubt(target, (Thread){warp, lane}, op, own))
+            suspects.lanes |= 1u << lane;
+    }
+    return suspects;
+}
+
 Suspects suspects_before(Target *target, const Warp *warp, uint32_t exception)
 {
     Code access = target_code(target, warp_pc(warp));

@@ -27,6 +27,9 @@ typedef struct {
 } Suspects;
 
 Suspects suspects_in(Target *target, const Warp *warp);
+/* An SM keeps only its first fault. These are the lanes of an unblamed warp that have made the same access as
+ * that one, to an address that is surely bad too, such as one in the page of its `address`. */
+Suspects suspects_beside(Target *target, const Warp *warp, const Warp *faulted, uint64_t address);
 /* Of a warp that has yet to run the memory instruction that it stands on. */
 Suspects suspects_before(Target *target, const Warp *warp, uint32_t exception);
 /* Whether the access would raise this exception, as far as reading the target tells. */
