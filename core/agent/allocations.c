@@ -34,17 +34,20 @@ enum { NOT_INITIALIZED = 3 };
          ? ((__typeof__(&(name)))originals[FUNCTION_##name])(__VA_ARGS__)                                    \
          : NOT_INITIALIZED)
 
+static _Atomic uint64_t turns;
+
 static int allocated(int result, const uint64_t *address, uint64_t size)
 {
     if (!result && size)
-        reports_send(&(AgentReport){.kind = REPORT_ALLOCATED, .address = *address, .size = size});
+        reports_send(
+            &(AgentReport){.kind = REPORT_ALLOCATED, .address = *address, .size = size, .order = ++turns});
     return result;
 }
 
-static int freed(int result, uint64_t address)
+static int freed(int result, uint64_t address, uint64_t order)
 {
     if (!result && address)
-        reports_send(&(AgentReport){.kind = REPORT_FREED, .address = address});
+        reports_send(&(AgentReport){.kind = REPORT_FREED, .address = address, .order = order});
     return result;
 }
 
@@ -104,17 +107,20 @@ int cuMemMap(uint64_t address, size_t size, size_t offset, uint64_t handle, uint
 
 int cuMemFree_v2(uint64_t address)
 {
-    return freed(PASS(cuMemFree_v2, address), address);
+    uint64_t order = ++turns;
+    return freed(PASS(cuMemFree_v2, address), address, order);
 }
 
 int cuMemFreeHost(uint64_t address)
 {
-    return freed(PASS(cuMemFreeHost, address), address);
+    uint64_t order = ++turns;
+    return freed(PASS(cuMemFreeHost, address), address, order);
 }
 
 int cuMemUnmap(uint64_t address, size_t size)
 {
-    return freed(PASS(cuMemUnmap, address, size), address);
+    uint64_t order = ++turns;
+    return freed(PASS(cuMemUnmap, address, size), address, order);
 }
 
 #define ROW(name) {#name, name},

@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     uint32_t kind, depth;
     uint64_t address, size;
+    uint64_t order; /* taken after an allocation and before a free, as threads may report out of turn */
     FailedCall call;
     uint64_t frames[MOST_HOST_FRAMES]; /* return addresses, innermost first */
 } AgentReport;

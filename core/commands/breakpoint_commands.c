@@ -40,8 +40,8 @@ static void describe(const Breakpoint *breakpoint, json_t *object, Answer *answe
         say(answer, " in %zu places", breakpoint->addresses.count);
     if (breakpoint->hits)
         say(answer, ", hit %" PRIu64 " time%s", breakpoint->hits, plural(breakpoint->hits));
-    if (breakpoint->ignore)
-        say(answer, ", ignoring the next %" PRIu64, breakpoint->ignore);
+    if (breakpoint_left_to_ignore(breakpoint))
+        say(answer, ", ignoring the next %" PRIu64, breakpoint_left_to_ignore(breakpoint));
     say(answer, "\n");
 }
 
@@ -230,8 +230,10 @@ static bool ignore(Session *session, const char *arguments, Answer *answer)
     Breakpoint *breakpoint = take_breakpoint(session, &arguments, answer);
     if (!breakpoint)
         return false;
-    if (!take_number(&arguments, &breakpoint->ignore))
+    uint64_t stops;
+    if (!take_number(&arguments, &stops))
         return refuse(answer, "say how many stops to ignore, as in `ignore 1 5`");
+    breakpoint_ignore(breakpoint, stops);
     describe(breakpoint, answer->json, answer);
     return true;
 }

@@ -85,7 +85,7 @@ static bool detach(Session *session, const char *arguments, Answer *answer)
     session->target->ops->kill(session->target);
     session->has_outcome = false;
     put_number(answer->json, "pid", (uint64_t)pid);
-    say(answer, "process %d runs on without the debugger\n", pid);
+    say(answer, "left process %d to itself\n", pid);
     return true;
 }
 

@@ -31,8 +31,24 @@ static void forget_matches(Breakpoint *breakpoint)
     list_free(&breakpoint->modules);
 }
 
+void breakpoint_ignore(Breakpoint *breakpoint, uint64_t stops)
+{
+    breakpoint->ignore = stops;
+    EACH (visit, &breakpoint->visits)
+        visit->ignored = 0;
+}
+
+uint64_t breakpoint_left_to_ignore(const Breakpoint *breakpoint)
+{
+    uint64_t ignored = 0;
+    EACH (visit, &breakpoint->visits)
+        ignored = MAX(ignored, visit->ignored);
+    return breakpoint->ignore - ignored;
+}
+
 static void forget_visits(Breakpoint *breakpoint)
 {
+    breakpoint->ignore = breakpoint_left_to_ignore(breakpoint);
     EACH (visit, &breakpoint->visits)
         list_free(&visit->launch_blocks);
     list_free(&breakpoint->visits);
@@ -271,9 +287,10 @@ static bool count_hit(Target *target, Breakpoint *breakpoint, Thread thread)
     breakpoint->hits++;
     if (is_entry_stop(target, breakpoint, thread))
         note_launch(target, breakpoint, thread);
-    if (!breakpoint->ignore)
+    Visit *visit = visit_of(breakpoint, target);
+    if (visit->ignored == breakpoint->ignore)
         return true;
-    breakpoint->ignore--;
+    visit->ignored++;
     return false;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
 /* What a breakpoint has done in one process. */
 typedef struct {
     uint32_t process;
+    uint64_t ignored;
     bool spent; /* a temporary one stays until the other ranks have had their turn */
     /* The blocks that were resident when it last stopped a kernel at its entry. Their slower warps arrive
      * later, which is no news. */
@@ -30,8 +31,8 @@ typedef struct {
     /* A condition of our own, which may be NULL. */
     bool (*test)(void *owner, Thread thread);
     void *owner;
-    uint64_t hits, ignore;
-    Numbers ranks; /* none: all */
+    uint64_t hits, ignore; /* each rank passes over so many stops */
+    Numbers ranks;         /* none: all */
 
     LIST(ModuleMatches) modules;
     Clues clues;
@@ -67,6 +68,9 @@ Breakpoint *breakpoints_find(const Breakpoints *breakpoints, uint64_t number);
 void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
 /* The temporary ones that have stopped something. */
 void breakpoints_drop_spent(Breakpoints *breakpoints);
+void breakpoint_ignore(Breakpoint *breakpoint, uint64_t stops);
+/* By the rank that is furthest on. */
+uint64_t breakpoint_left_to_ignore(const Breakpoint *breakpoint);
 void breakpoints_free(Breakpoints *breakpoints);
 /* After any change to them or to the code. */
 void breakpoints_bind(Breakpoints *breakpoints);

@@ -7,6 +7,7 @@
 #include "core/control/diagnosis.h"
 #include "core/control/session.h"
 #include "core/symbols/names.h"
+#include "core/target/history/history.h"
 
 static RankStop *stop_of(const Session *session, unsigned number)
 {
@@ -201,6 +202,8 @@ bool ranks_select(Session *session, unsigned number, Error *error)
     Error ignored;
     if (!target->ops->select_rank)
         return fail(error, "a %s has no ranks: open several dumps together, or run a job", target->kind);
+    if (history_is_past(target->history))
+        return fail(error, "the past is of one rank: `timeline end` returns to the present");
     RankStop *leaving = stop_of(session, former);
     if (leaving)
         leaving->focus = session->focus;

@@ -16,6 +16,8 @@ static void on_new_run(void *owner)
 {
     Session *session = owner;
     breakpoints_new_run(&session->breakpoints);
+    EACH (source, &session->sources.files)
+        (*source)->provided &= !session->launch.host; /* to be fetched again */
     sources_refresh(&session->sources);
     keeper_free(&session->keeper);
     api_log_clear(&session->api_log);
@@ -29,8 +31,9 @@ static bool on_failed_call(void *owner, const ApiError *error)
     Session *session = owner;
     const ApiLog *log = &session->api_log;
     const LoggedError *logged = api_log_add(&session->api_log, error);
-    if (!logged || log->catching || logged->times > 1 || log->errors.count > MOST_NOTICES)
-        return logged && log->catching;
+    bool stops = logged && log->catching && error->can_stop;
+    if (!logged || stops || logged->times > 1 || log->errors.count > MOST_NOTICES)
+        return stops;
     RankStatuses ranks = ranks_survey(session);
     Buffer text = {0};
     if (ranks.count > 1)

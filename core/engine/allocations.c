@@ -50,7 +50,8 @@ void allocations_note(HostSide *host, const AgentReport *report)
 {
     size_t first = rank_of(host, report->address), end = first, count = host->allocations.count;
     if (report->kind == REPORT_FREED) {
-        if (first == count || host->allocations.at[first].address != report->address)
+        if (first == count || host->allocations.at[first].address != report->address ||
+            host->allocations.at[first].order > report->order)
             return;
         host->allocations.at[first].freed = keep_stack(host, report);
         host->allocations.at[first].freed_at = ++host->frees;
@@ -62,7 +63,8 @@ void allocations_note(HostSide *host, const AgentReport *report)
         end++;
     Allocation *all = list_reserve(&host->allocations, 1);
     memmove(all + first + 1, all + end, (count - end) * sizeof *all);
-    all[first] = (Allocation){report->address, report->size, keep_stack(host, report), NULL, 0};
+    all[first] =
+        (Allocation){report->address, report->size, report->order, keep_stack(host, report), NULL, 0};
     host->allocations.count = count + 1 - (end - first);
 }
 

@@ -8,7 +8,7 @@
 #include "core/engine/protocol.h"
 
 typedef struct {
-    uint64_t address, size;
+    uint64_t address, size, order;
     const struct KeptStack *made, *freed; /* `freed` is NULL while it is allocated */
     uint64_t freed_at;                    /* counts frees */
 } Allocation;

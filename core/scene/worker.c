@@ -215,6 +215,9 @@ static void *work(void *argument)
         }
     }
     pthread_mutex_unlock(&worker->lock);
+    /* What this thread started would be killed outright as it ends, with no time to tidy up. */
+    if (worker->session->target->ops->kill)
+        worker->session->target->ops->kill(worker->session->target);
     return NULL;
 }
 

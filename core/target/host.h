@@ -55,4 +55,5 @@ typedef struct {
     HostStack stack;
     unsigned rank;
     FaultedKernel after;
+    bool can_stop; /* not in the middle of a step */
 } ApiError;

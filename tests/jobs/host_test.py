@@ -6,7 +6,7 @@ import unittest
 from gpu.common import ENGINE, processes
 from harness import Screen, at, batch, wait_until, warpsight
 
-from jobs.common import MOCK, folder, job, job_line, launcher, mock_variables, mocked, sshd
+from jobs.common import MOCK, folder, job, job_line, launcher, mock_variables, mocked, script, sshd
 
 WORD = "print *(int *)16"
 
@@ -101,6 +101,22 @@ class OtherHosts(unittest.TestCase):
             ("1002", job_line("@launch"), 0),
         )
         self.assertEqual(list(cache.iterdir()), [])
+
+    def test_a_rank_that_cannot_be_reached_ends_the_job_with_the_reason(self):
+        with sshd(mock_variables()) as (path, _):
+            gate = folder()
+            script(
+                gate / "ssh",
+                f'#!/bin/sh\ncase "$*" in *--engine) echo forbidden >&2; exit 255;; esac\nPATH={path} exec ssh "$@"\n',
+            )
+            answers = batch(
+                launcher(2, 1) + job("launch"),
+                "start",
+                "continue",
+                env=mocked(PATH=f"{gate}:{path}"),
+                check=False,
+            )
+        self.assertIn("forbidden", next(answer["error"] for answer in answers if not answer["ok"]))
 
     def test_a_program_on_another_host(self):
         hostile = "1=$(touch owned); 'x\""

@@ -6,7 +6,7 @@ import unittest
 from gpu.common import Conversation, processes
 from harness import Screen, at, batch, dump, line_of, wait_until, warpsight
 
-from jobs.common import MOCK, folder, job, launcher, mocked
+from jobs.common import MOCK, folder, job, launcher, mock_variables, mocked, script
 
 WORD = "print *(int *)16"
 FIRST, SECOND = at("vecadd", "int i = blockIdx"), at("vecadd", "c[i] = sum")
@@ -143,6 +143,28 @@ class Ranks(unittest.TestCase):
         )
         self.assertEqual([answer.get("grid") for answer in answers[2:]], [3, 4, None])
         self.assertEqual(answers[-1]["never_bound"], [1])
+
+    def test_each_rank_counts_what_it_ignores(self):
+        *_, first, second = batch(
+            launcher(2) + job("launch", "launch"), "catch launch ignore 1", "run", "rank 1", env=mocked()
+        )
+        self.assertEqual((first["grid"], second["grid"]), (2, 2))
+
+    def test_a_batch_systems_job_runs_without_a_home(self):
+        answers = batch(
+            job("launch"), "start", env=mocked(SLURM_JOB_ID="1", XDG_CACHE_HOME="/nowhere/at/all")
+        )
+        self.assertEqual(answers[0]["reason"], "breakpoint")
+        self.assertIn("ranks on other hosts will not be seen", answers.output)
+
+    def test_quitting_the_screen_lets_the_launcher_tidy_up(self):
+        home = folder()
+        srun = script(home / "srun", f'#!/bin/sh\ntrap "touch {home}/tidied; exit" TERM\n"$@" &\nwait\n')
+        with Screen(srun, *job("launch"), env=mock_variables()) as screen:
+            screen.expect("vecAddKernel<<<")
+            screen.type("q")
+            self.assertEqual(screen.wait(), 0)
+        self.assertTrue((home / "tidied").exists())
 
     def test_lanes_that_are_read_together_keep_their_own_values(self):
         _, _, first, _, second = batch(

@@ -192,11 +192,9 @@ static void follow_process(Target *target, uint32_t former, Outcome outcome)
         history_add(history, (Still){.snapshot = snapshot_hold(target->snapshot), .outcome = outcome});
 }
 
-/* The back end must find its own snapshot in the target. */
+/* Only in the present, where the target has the back end's own snapshot. */
 static uint32_t leave_to_back_end(Target *target)
 {
-    if (history_is_past(target->history))
-        history_show(target, target->history->stills.count - 1);
     target->history->bypassed = true;
     return target->process;
 }

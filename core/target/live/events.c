@@ -58,7 +58,7 @@ static bool take_event(Live *live, const Buffer *news, Error *error)
     Event event;
     read_into(&in, &event, sizeof event);
     if (event.kind == EVENT_FAILED_CALL)
-        process->caught = live_note_failed_call(live, in) && live->machine.running_on;
+        process->caught = live_note_failed_call(live, in);
     else if (event.kind != EVENT_STOPPED)
         apply_code_event(live, event, in);
     if (event.kind != EVENT_STOPPED && !process->caught)
@@ -103,6 +103,8 @@ static bool serve(Live *live, Process *process, Error *error)
     int status = process->link.status;
     bool crashed = ended && status > 0 && WIFSIGNALED(status) && process->who.pid != live->program.pid &&
                    !process->attached;
+    if (was_setting_up && !ended)
+        live->stranded = *error;
     if (!crashed && (ended || was_setting_up || !live_count_processes(live)))
         return ended;
     char *text = crashed ? formatted("rank %u (process %d) was killed by signal %d (%s)", process->rank,
@@ -161,9 +163,11 @@ static Heard listen_once(Live *live, int timeout_ms, Error *error)
     Newcomer who;
     if (sources[ENDED].revents || (!program->pid && !live_count_processes(live) && heard != HEARD_FAILURE))
         heard = HEARD_END;
-    else if (heard != HEARD_FAILURE && sources[NEWCOMER].revents &&
-             read(program->newcomers[0], &who, sizeof who) == sizeof who && !live_welcome(live, who, error))
+    if (heard == HEARD_SOMETHING && sources[NEWCOMER].revents &&
+        read(program->newcomers[0], &who, sizeof who) == sizeof who && !live_welcome(live, who, error)) {
+        live->stranded = *error;
         heard = HEARD_FAILURE;
+    }
     free(sources);
     return heard;
 }
@@ -281,8 +285,9 @@ static int patience_ms(const Live *live, int rank)
                                  : process->has_code ? RUNNING_MS
                                                      : STARTING_MS);
     }
-    return rank < 0 && known < expected && !machine_interrupted(&live->machine) ? MAX(patience, STARTING_MS)
-                                                                                : patience;
+    if (rank < 0 && known < expected && !machine_interrupted(&live->machine))
+        patience = (int)MAX(patience, live->welcomed_at + STARTING_MS - clock_ms());
+    return patience;
 }
 
 /* Whether a process that has arrived really stops. If not, it goes on. */
@@ -306,7 +311,8 @@ bool live_gather(Target *target, int rank, Outcome *outcome)
     Live *live = (Live *)target;
     Process *chosen = live->current;
     Error error;
-    bool found = false;
+    bool found = false, was_stranded = *live->stranded.text;
+    int patience;
     live->machine.running_on = true;
     EACH (process, &live->processes)
         (*process)->must_stop |=
@@ -317,13 +323,15 @@ bool live_gather(Target *target, int rank, Outcome *outcome)
             interrupt_all(live, true);
         if (arrived)
             found = judge(live, arrived, outcome);
-        else if (!patience_ms(live, rank) ||
-                 listen_once(live, patience_ms(live, rank), &error) != HEARD_SOMETHING)
+        else if (!(patience = patience_ms(live, rank)) ||
+                 listen_once(live, patience, &error) != HEARD_SOMETHING)
             break;
     }
     live->machine.running_on = false;
     if (!found)
         live_select(live, chosen);
+    if (*live->stranded.text && !was_stranded)
+        target->hooks.notice(target->hooks.owner, live->stranded.text);
     program_flush(&live->program);
     return found;
 }

@@ -97,7 +97,8 @@ bool live_note_failed_call(Live *live, Reader event)
                         .text = intern(call.text),
                         .detail = read_text(&event),
                         .rank = process->rank,
-                        .after = process->fault};
+                        .after = process->fault,
+                        .can_stop = live->machine.running_on};
     host_symbols_read(&process->symbols, &event, &failure.stack);
     bool stop = hooks->failed_call(hooks->owner, &failure);
     list_free(&failure.stack);

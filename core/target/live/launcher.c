@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include "core/base/embedded.h"
 #include "core/base/text.h"
@@ -62,12 +63,17 @@ char *folder_make(Error *error)
     char *parent = cache && *cache == '/' ? formatted("%s", cache) : formatted("%s/.cache", home ? home : "");
     char *folder = formatted("%s/warpsight-run-XXXXXX", parent);
     mkdir(parent, 0700);
-    bool listable = !strpbrk(folder, " :"); /* in LD_PRELOAD */
-    if (!listable || !mkdtemp(folder) || !write_agent(folder)) {
+    struct statvfs volume;
+    const char *trouble = strpbrk(folder, " :") ? "LD_PRELOAD takes no space or colon"
+                          : statvfs(parent, &volume) == 0 && volume.f_flag & ST_NOEXEC
+                              ? "it is mounted noexec"
+                          : !mkdtemp(folder) || !write_agent(folder) ? strerror(errno)
+                                                                     : NULL;
+    if (trouble) {
         (void)fail(error,
-                   "cannot leave the agent for other hosts in %s: %s. Set XDG_CACHE_HOME to a folder that "
-                   "they share",
-                   parent, listable ? strerror(errno) : "its name has a space or a colon");
+                   "ranks on other hosts will not be seen, as the agent cannot be left in %s: %s. Set "
+                   "XDG_CACHE_HOME to a folder that they share",
+                   parent, trouble);
         folder_remove(folder);
         free(folder);
         folder = NULL;

@@ -8,7 +8,7 @@
 #include "core/base/text.h"
 #include "core/target/live/remote.h"
 
-enum { PROMPT_MS = 30000 };
+enum { PROMPT_MS = 30000, TIDY_MS = 8000 };
 
 bool link_open(Link *link, const char *host, const char *option, Error *error)
 {
@@ -36,6 +36,8 @@ void link_close(Link *link)
 {
     if (!link->pid)
         return;
+    if (link->must_tidy && shutdown(link->socket, SHUT_WR) == 0)
+        TEMP_FAILURE_RETRY(poll(&(struct pollfd){link->socket, POLLRDHUP, 0}, 1, TIDY_MS));
     close(link->socket);
     close(link->complaints);
     child_end(link->pid);
@@ -72,6 +74,15 @@ bool link_send(Link *link, Request request, const void *body, size_t size, Error
     return link->pid || lose(link, "has died", error) != REPLY_FAILED;
 }
 
+/* ssh may hang on its way to a host. */
+static bool read_early_byte(const Link *link, char *byte)
+{
+    struct pollfd sources[] = {{link->socket, POLLIN, 0},
+                               {link->host && link->interrupt ? link->interrupt->ends[0] : -1, POLLIN, 0}};
+    TEMP_FAILURE_RETRY(poll(sources, COUNT(sources), PROMPT_MS));
+    return sources[0].revents && wire_receive(link->socket, byte, 1);
+}
+
 /* NULL, or what is wrong with it. */
 static const char *read_hello(Link *link)
 {
@@ -79,12 +90,12 @@ static const char *read_hello(Link *link)
     Buffer text = {0};
     const char *hello = NULL;
     for (char next = 0;
-         !(hello && next == '\n') && text.count < LONGEST_BANNER && wire_receive(link->socket, &next, 1);) {
+         !(hello && next == '\n') && text.count < LONGEST_BANNER && read_early_byte(link, &next);) {
         buffer_add(&text, next ? &next : " ", 1);
         hello = next == '\n' ? strstr(buffer_text(&text), HELLO_PREFIX) : NULL;
     }
     link->greeted = hello;
-    const char *trouble = !hello                      ? "has died"
+    const char *trouble = !hello                      ? "did not start"
                           : strcmp(hello, HELLO) != 0 ? "is of another version of warpsight"
                                                       : NULL;
     list_free(&text);
@@ -121,8 +132,8 @@ ReplyKind link_ask(Link *link, Request request, const void *body, size_t size, E
 {
     if (!link_send(link, request, body, size, error))
         return REPLY_FAILED;
-    return speaks_within(link, PROMPT_MS) ? link_receive(link, error)
-                                          : lose(link, "has stopped answering", error);
+    return !link->greeted || speaks_within(link, PROMPT_MS) ? link_receive(link, error)
+                                                            : lose(link, "has stopped answering", error);
 }
 
 bool link_is_ending(Link *link)

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "core/base/bell.h"
 #include "core/base/error.h"
 #include "core/engine/protocol.h"
 
@@ -11,6 +12,8 @@ typedef struct {
     int socket, complaints;
     const char *host; /* interned; NULL for this one */
     bool greeted;
+    const Bell *interrupt; /* of the wait for that, if not NULL */
+    bool must_tidy;        /* it has a process to let go of, and is given time for that before it is killed */
     Buffer reply;          /* the body of the latest one */
     uint64_t microseconds; /* that the engine has worked in all */
     bool gone;             /* it was closed because the debugged process has ended */

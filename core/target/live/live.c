@@ -127,9 +127,12 @@ static bool attach(Live *live, Error *error)
     Process *process = live->current;
     Request request = {.kind = REQUEST_ATTACH, .number = (uint64_t)live->launch->attach};
     Error why;
-    if (!link_open(&process->link, live->launch->host, "--engine", error) ||
-        link_ask(&process->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error) != REPLY_DONE)
+    if (!link_open(&process->link, live->launch->host, "--engine", error))
         return false;
+    process->link.interrupt = live->machine.target.hooks.interrupt;
+    if (link_ask(&process->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error) != REPLY_DONE)
+        return false;
+    process->link.must_tidy = true;
     if (link_ask(&process->link, request, NULL, 0, &why) != REPLY_DONE)
         return fail(error, "cannot attach to process %d: %.600s. %s", live->launch->attach, why.text,
                     dump_instead);
@@ -145,13 +148,18 @@ static bool launch(Live *live, Error *error)
     Process *spare = live->current;
     if (!live_start_engine(spare, live->launch->host, error))
         return false;
+    spare->link.interrupt = live->machine.target.hooks.interrupt;
     if (link_receive(&spare->link, error) == REPLY_DONE) {
         spare->state = PROCESS_SPARE;
         spare->owed--;
-    } else if (!launcher_may_distribute(live->launch->path)) {
+    } else if (!spare->link.greeted || !launcher_may_distribute(live->launch->path)) {
         return false;
     }
-    return program_start(&live->program, live->launch, error);
+    const Hooks *hooks = &live->machine.target.hooks;
+    bool started = program_start(&live->program, live->launch, error);
+    if (started && *live->program.warning.text)
+        hooks->notice(hooks->owner, live->program.warning.text);
+    return started;
 }
 
 static bool start(Live *live, Error *error)
@@ -163,6 +171,7 @@ static bool start(Live *live, Error *error)
     target->hooks.new_run(target->hooks.owner);
 
     target->used_cuda = false;
+    *live->stranded.text = '\0';
     target->started = (live->launch->attach ? attach : launch)(live, error);
     if (!target->started)
         live_end(live);
@@ -190,6 +199,10 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
 {
     Live *live = (Live *)target;
     const Move onwards = {.kind = MOVE_CONTINUE};
+    if (move->kind == MOVE_CONTINUE && *live->stranded.text) {
+        live_end(live);
+        return fail(error, "the job was ended, as a rank cannot be reached: %.900s", live->stranded.text);
+    }
     if (move->kind == MOVE_CONTINUE && end_faulted(live)) {
         if (live->current->attached)
             return fail(error, "a kernel cannot go on after a fault: end the process, or `detach`");
@@ -210,14 +223,16 @@ static bool move(Target *target, const Move *move, Outcome *outcome, Error *erro
     bool moved = machine_move(&live->machine, move->kind == MOVE_START ? &onwards : move, outcome, error);
     /* The host's side is never stopped: once a step ends its kernel, it may be gone before the step returns.
      */
-    while (!moved && process_lives(live->current) && link_is_ending(&live->current->link)) {
+    while (!moved && process_lives(live->current) && !live->current->waiting && !live->current->owed &&
+           link_is_ending(&live->current->link)) {
         live_drop_process(live, live->current);
         moved = machine_move(&live->machine, &onwards, outcome, error);
         outcome->thread_exited = move->kind > MOVE_CONTINUE;
     }
     if (!moved && !live->current->link.pid)
         live_drop_process(live, live->current);
-    if (!moved && (!live_count_processes(live) || !target->snapshot))
+    if (!moved && (!process_is_stopped(live->current) &&
+                   (process_lives(live->current) || !live_count_processes(live) || *live->stranded.text)))
         live_end(live);
     live_note_fault(live);
     program_flush(&live->program);

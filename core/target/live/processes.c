@@ -1,5 +1,4 @@
 /* The processes of one run, as they come and go. */
-#include <poll.h>
 
 #include "core/base/clock.h"
 #include "core/target/live/remote.h"
@@ -94,6 +93,7 @@ bool live_welcome(Live *live, Newcomer who, Error *error)
     process->state = PROCESS_RUNNING;
     process->serial = process->who.pid ? ++live->serials : process->serial;
     process->who = who;
+    live->welcomed_at = clock_ms();
     process->rank = free_rank(live, process);
     process->fault = (FaultedKernel){0};
     list_free(&process->launch_site.stack);
@@ -101,8 +101,10 @@ bool live_welcome(Live *live, Newcomer who, Error *error)
     live->machine.target.process = live->current->serial;
     live->machine.target.used_cuda = true;
     list_sort(&live->processes, by_rank);
-    if (!has_engine && !live_start_engine(process, host, error))
+    if (!has_engine && !live_start_engine(process, host, error)) {
+        process->state = PROCESS_ENDED;
         return false;
+    }
     process->symbols.host = process->link.host;
     process->owed++;
     return link_send(&process->link, (Request){.kind = REQUEST_JOIN}, who.socket, strlen(who.socket), error);
@@ -122,6 +124,7 @@ void live_purge_unloaded(Live *live)
             modules_remove(&target->modules, module);
     }
     list_free(&process->unloaded);
+    numbers_add(&process->planted, 0); /* new code may come to the same addresses */
     target->hooks.code_changed(target->hooks.owner);
 }
 
@@ -146,17 +149,15 @@ void live_drop_process(Live *live, Process *process)
         exchange(&live->machine, process);
 }
 
-/* An engine that is busy cannot be asked, but detaches by itself when its input ends. */
+/* An engine that is busy cannot be asked, but detaches by itself when its link is closed. */
 static void detach(Live *live)
 {
     const Hooks *hooks = &live->machine.target.hooks;
     Link *link = &live->current->link;
     Error why;
-    if (!process_is_stopped(live->current)) {
-        shutdown(link->socket, SHUT_WR);
-        TEMP_FAILURE_RETRY(poll(&(struct pollfd){link->socket, POLLRDHUP, 0}, 1, BLOCKED_MS));
-    } else if (link_ask(link, (Request){.kind = REQUEST_DETACH}, NULL, 0, &why) != REPLY_DONE &&
-               !link_is_ending(link)) {
+    if (process_is_stopped(live->current) &&
+        link_ask(link, (Request){.kind = REQUEST_DETACH}, NULL, 0, &why) != REPLY_DONE &&
+        !link_is_ending(link)) {
         char *text = formatted("the process may not run on, as detaching failed: %s", why.text);
         hooks->notice(hooks->owner, text);
         free(text);
@@ -214,10 +215,10 @@ void live_list_ranks(Target *target, Ranks *ranks)
         bool silent = process->interrupted_at && clock_ms() - process->interrupted_at >= BLOCKED_MS;
         if (process->who.pid)
             list_push(ranks, {.number = process->rank,
-                              .state = process->state == PROCESS_ENDED  ? RANK_ENDED
-                                       : process->state == PROCESS_HELD ? RANK_STOPPED
-                                       : silent                         ? RANK_SILENT
-                                                                        : RANK_RUNNING,
+                              .state = process->state == PROCESS_ENDED || process->link.gone ? RANK_ENDED
+                                       : process->state == PROCESS_HELD                      ? RANK_STOPPED
+                                       : silent                                              ? RANK_SILENT
+                                                                                             : RANK_RUNNING,
                               .pid = process->who.pid,
                               .status = process->link.status,
                               .host = process->link.host,

@@ -222,8 +222,8 @@ static bool start_here(Program *program, Error *error)
     if (launch->input_file && access(launch->input_file, R_OK) != 0)
         return fail(error, "cannot read the program's input from %s: %s", launch->input_file,
                     strerror(errno));
-    if (launcher_may_distribute(launch->path) && !(program->folder = folder_make(error)))
-        return false;
+    if (launcher_may_distribute(launch->path))
+        program->folder = folder_make(&program->warning);
     Texts environment = {0};
     int streams[3] = {-1, -1, -1};
     int cause = make_environment(program, &environment) && open_streams(program, streams)
@@ -261,6 +261,9 @@ static int end_here(Program *program)
     bell_ring(&program->stop_relay);
     pthread_join(program->relay, NULL);
     program_flush(program);
+    /* An agent that waits for an engine dies as it does when one has gone. */
+    for (Newcomer who; read(program->newcomers[0], &who, sizeof who) == sizeof who;)
+        close(connect_trusted(who.socket));
     close_files(program);
     bell_close(&program->stop_relay);
     pthread_mutex_destroy(&program->reading);

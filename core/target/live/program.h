@@ -17,6 +17,7 @@ typedef struct {
     /* On this host. */
     int listener, agent_file;
     char *folder;   /* see launcher.h */
+    Error warning;  /* why there is none although there should be; else empty */
     int outputs[2]; /* the terminal that it writes to, and a pipe for its errors or -1 */
     pthread_t waiter;
     pthread_mutex_t reading;

@@ -57,6 +57,8 @@ typedef struct {
     LIST(Process *) processes; /* in order of rank */
     Process *current;
     uint32_t serials;
+    int64_t welcomed_at;   /* the latest newcomer */
+    Error stranded;        /* why one could not be given an engine, and so waits for ever; else empty */
     Numbers missing_files; /* interned paths that the program's host lacks too */
     bool released;         /* in this move, the held processes have been let go */
 } Live;

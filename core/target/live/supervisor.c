@@ -57,7 +57,7 @@ bool supervised_start(Program *program, Error *error)
     char *folder = get_current_dir_name();
     add_word(&body, folder);
     add_word(&body, launch->path);
-    add_word(&body, launch->input_file);
+    add_word(&body, !launch->input_file && launch->inherits_input ? "/dev/null" : launch->input_file);
     add_words(&body, &launch->arguments);
     add_words(&body, &launch->environment);
     free(folder);
