@@ -107,7 +107,8 @@ class OtherHosts(unittest.TestCase):
             gate = folder()
             script(
                 gate / "ssh",
-                f'#!/bin/sh\ncase "$*" in *--engine) echo forbidden >&2; exit 255;; esac\nPATH={path} exec ssh "$@"\n',
+                '#!/bin/sh\ncase "$*" in *--engine) echo forbidden >&2; exit 255;; esac\n'
+                f'PATH={path} exec ssh "$@"\n',
             )
             answers = batch(
                 launcher(2, 1) + job("launch"),
