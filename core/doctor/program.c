@@ -47,19 +47,21 @@ static void survey_library(Survey *survey, const char *name, const char *path)
     unmap_file(contents);
 }
 
-/* Each of ldd's lines is `NAME => PATH (ADDRESS)` or `NAME => not found`. */
+/* Each of ldd's lines is `NAME => PATH (ADDRESS)`, `NAME => not found`, or `PATH (ADDRESS)` for a library
+ * that was linked by its path. */
 static void survey_libraries(Survey *survey, const char *path)
 {
     Buffer output = {0};
     child_output((const char *[]){"ldd", "--", path, NULL}, 10000, &output);
     for (char *rest = output.at, *line; (line = strsep(&rest, "\n"));) {
-        char *arrow = strstr(line, " => "), *address = arrow ? strstr(arrow, " (0x") : NULL;
-        if (!arrow)
-            continue;
+        char *arrow = strstr(line, " => "), *address = strstr(line, " (0x");
         if (address)
             *address = '\0';
-        *arrow = '\0';
-        survey_library(survey, skip_space(line), arrow + strlen(" => "));
+        if (arrow)
+            *arrow = '\0';
+        const char *name = skip_space(line);
+        if (arrow || strchr(name, '/'))
+            survey_library(survey, base_name(name), arrow ? arrow + strlen(" => ") : name);
     }
     list_free(&output);
 }

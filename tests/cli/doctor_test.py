@@ -157,6 +157,8 @@ class Program(unittest.TestCase):
         self.assertRegex(about(doctor(program), "program"), "failure the library libfill.so is not found")
         report = doctor("env", "A=1", program, LD_LIBRARY_PATH=f"{mock_driver()}:{library.parent}")
         self.assertEqual([(k["name"], k["file"]) for k in report["kernels"]], [("fill", str(library))])
+        subprocess.run([*link[:4], "-xnone", library, "-o", program], input=b"int main(){}", check=True)
+        self.assertEqual([kernel["file"] for kernel in doctor(program)["kernels"]], [str(library)])
 
     def test_a_damaged_file_is_said_to_be(self):
         path = build("-fatbin -G -arch=sm_86")
