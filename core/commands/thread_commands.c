@@ -19,22 +19,14 @@ static Breakpoint *break_in_block(Session *session, Code entry, Dim3 block, Erro
 static bool run_to_block(Session *session, Code entry, Dim3 block, Answer *answer)
 {
     Breakpoints *breakpoints = &session->breakpoints;
-    Numbers resting = {0};
-    EACH (each, &breakpoints->all) {
-        if ((*each)->enabled)
-            numbers_add(&resting, (*each)->number);
-        (*each)->enabled = false;
-    }
+    Numbers resting = breakpoints_rest(breakpoints);
     unsigned own = break_in_block(session, entry, block, &answer->error)->number;
     bool moved = session_move(session, (Move){.kind = MOVE_CONTINUE}, &answer->error);
     if (breakpoints_find(breakpoints, own))
         breakpoints_delete(breakpoints, breakpoints_find(breakpoints, own));
     if (moved)
         answer_outcome(session, answer);
-    EACH (each, &breakpoints->all)
-        (*each)->enabled = numbers_has(&resting, (*each)->number);
-    breakpoints_bind(breakpoints);
-    list_free(&resting);
+    breakpoints_wake(breakpoints, &resting);
     return moved;
 }
 

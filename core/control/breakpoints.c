@@ -195,6 +195,25 @@ void breakpoints_bind(Breakpoints *breakpoints)
     }
 }
 
+Numbers breakpoints_rest(Breakpoints *breakpoints)
+{
+    Numbers resting = {0};
+    EACH (each, &breakpoints->all) {
+        if ((*each)->enabled)
+            numbers_add(&resting, (*each)->number);
+        (*each)->enabled = false;
+    }
+    return resting;
+}
+
+void breakpoints_wake(Breakpoints *breakpoints, Numbers *resting)
+{
+    EACH (each, &breakpoints->all)
+        (*each)->enabled = numbers_has(resting, (*each)->number);
+    breakpoints_bind(breakpoints);
+    list_free(resting);
+}
+
 void breakpoints_forget_launches(Breakpoints *breakpoints)
 {
     EACH (breakpoint, &breakpoints->all)

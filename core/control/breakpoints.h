@@ -75,6 +75,9 @@ void breakpoints_free(Breakpoints *breakpoints);
 /* After any change to them or to the code. */
 void breakpoints_bind(Breakpoints *breakpoints);
 void breakpoints_new_run(Breakpoints *breakpoints);
+/* Disables them all, for a move of our own, and returns those to wake afterwards. */
+Numbers breakpoints_rest(Breakpoints *breakpoints);
+void breakpoints_wake(Breakpoints *breakpoints, Numbers *resting);
 /* After going back in time, a launch's entry is news again. */
 void breakpoints_forget_launches(Breakpoints *breakpoints);
 /* The first thread that one of them stops, or `preferred` if it is among those. */

@@ -68,12 +68,7 @@ static bool is_quarry(void *owner, Thread thread)
 static bool hunt(Session *session, Spec spec, Quarry *quarry, Rerun *rerun, Error *error)
 {
     Breakpoints *breakpoints = &session->breakpoints;
-    Numbers resting = {0};
-    EACH (each, &breakpoints->all) {
-        if ((*each)->enabled)
-            numbers_add(&resting, (*each)->number);
-        (*each)->enabled = false;
-    }
+    Numbers resting = breakpoints_rest(breakpoints);
     Breakpoint *own = breakpoints_add(breakpoints, spec, "the place of the rerun", NULL);
     own->number = 0;
     breakpoints->numbered--;
@@ -81,10 +76,8 @@ static bool hunt(Session *session, Spec spec, Quarry *quarry, Rerun *rerun, Erro
     own->owner = quarry;
     quarry->target = session->target;
     bool moved = session_move(session, (Move){.kind = MOVE_START}, error);
-    EACH (each, &breakpoints->all)
-        (*each)->enabled = numbers_has(&resting, (*each)->number);
     breakpoints_delete(breakpoints, own);
-    list_free(&resting);
+    breakpoints_wake(breakpoints, &resting);
     trace_close(quarry->trace);
     rerun->caught = moved && session->outcome.reason == STOP_BREAKPOINT;
     return moved;

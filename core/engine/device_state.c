@@ -140,6 +140,22 @@ static ReplyKind read_orphan(Engine *engine, uint32_t device, uint32_t sm, Orpha
     return REPLY_DONE;
 }
 
+/* After a step on a full device, only the SM that stepped is reported as active. The others still hold their
+ * warps, just as they were. Returns whether this one does. */
+static bool keep_unreported(Engine *engine, const Device *device, Warp *warps)
+{
+    uint64_t known = 0, valid = 0;
+    for (uint32_t slot = 0; slot < device->slots; slot++)
+        known |= (uint64_t)(warps[slot].valid != 0) << slot;
+    if (!known || device->has_run ||
+        engine->api->readValidWarps(warps->device, warps->sm, &valid) != CUDBG_SUCCESS)
+        valid = 0;
+    for (uint32_t slot = 0; slot < device->slots; slot++)
+        if (!(valid >> slot & 1))
+            warps[slot].valid = 0;
+    return valid & known;
+}
+
 static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
 {
     Device *device = &engine->devices[index];
@@ -158,13 +174,12 @@ static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
     if (!(attributes.flags >> CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK & 1))
         return REPLY_DONE;
     device->has_idle_sm = false;
-    device->orphan = (OrphanFault){0};
+    if (device->has_run)
+        device->orphan = (OrphanFault){0};
     for (uint32_t sm = 0; sm < device->sms; sm++) {
         Warp *warps = device->warps + (size_t)sm * device->slots;
         if (!bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK, sm, false)) {
-            device->has_idle_sm = true;
-            for (uint32_t slot = 0; slot < device->slots; slot++)
-                warps[slot].valid = 0;
+            device->has_idle_sm |= !keep_unreported(engine, device, warps);
         } else if (bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_UPDATE_MASK, sm, true)) {
             read_sm(engine, device, &in, warps);
         }
@@ -238,6 +253,17 @@ static bool is_idle(const Device *device)
     return true;
 }
 
+ReplyKind device_refresh(Engine *engine, uint32_t index)
+{
+    Device *device = &engine->devices[index];
+    /* An empty device ends a step, so a full reply has to confirm it. */
+    if (update_device(engine, index, false) != REPLY_DONE ||
+        (is_idle(device) && update_device(engine, index, true) != REPLY_DONE))
+        return REPLY_FAILED;
+    device->has_run = device->has_stepped = false;
+    return REPLY_DONE;
+}
+
 ReplyKind serve_snapshot(Engine *engine)
 {
     SnapshotHead head = {0};
@@ -245,9 +271,7 @@ ReplyKind serve_snapshot(Engine *engine)
         const Device *device = &engine->devices[i];
         if (!device->contexts || !device->suspended)
             continue;
-        /* An empty device ends a step, so a full reply has to confirm it. */
-        if (update_device(engine, i, false) != REPLY_DONE ||
-            (is_idle(device) && update_device(engine, i, true) != REPLY_DONE))
+        if (device_refresh(engine, i) != REPLY_DONE)
             return REPLY_FAILED;
         head.has_idle_sm |= device->has_idle_sm;
         head.orphan = head.orphan.exception ? head.orphan : device->orphan;

@@ -28,6 +28,7 @@ enum { ENGINE_INPUT = 3, ENGINE_OUTPUT };
 typedef struct {
     unsigned contexts;
     bool suspended;
+    bool has_run, has_stepped; /* as a whole, or some of its warps, since `warps` were brought up to date */
     uint32_t sms, slots;
     CUDBGDeviceInfoSizes sizes;
     uint8_t *info;
@@ -84,6 +85,8 @@ ReplyKind engine_set_suspended(Engine *engine, bool suspended);
 bool engine_report_failed_call(Engine *engine);
 ReplyKind engine_await_detach(Engine *engine, int timeout_ms);
 void attach_complete(Engine *engine);
+/* Brings the copy of a stopped device's warps up to date. */
+ReplyKind device_refresh(Engine *engine, uint32_t index);
 
 ReplyKind serve_load(Engine *engine);
 ReplyKind serve_join(Engine *engine);

@@ -17,6 +17,7 @@ ReplyKind engine_set_suspended(Engine *engine, bool suspended)
             engine_result(engine, suspended ? "suspendDevice" : "resumeDevice", result) != REPLY_DONE)
             return REPLY_FAILED;
         device->suspended = suspended;
+        device->has_run = true;
     }
     return REPLY_DONE;
 }
@@ -211,6 +212,10 @@ static void *watch_for_interrupt(void *argument)
 ReplyKind serve_resume_warps(Engine *engine)
 {
     const Request *r = &engine->request;
+    Device *device = &engine->devices[r->device];
+    /* The driver may tell only of the latest SM to step. */
+    if (device->has_stepped && device_refresh(engine, r->device) != REPLY_DONE)
+        return REPLY_FAILED;
     Watch watch = {engine, eventfd(0, EFD_CLOEXEC)};
     pthread_t watcher;
     if (watch.over < 0 || pthread_create(&watcher, NULL, watch_for_interrupt, &watch) != 0)
@@ -222,6 +227,7 @@ ReplyKind serve_resume_warps(Engine *engine)
     eventfd_write(watch.over, 1);
     pthread_join(watcher, NULL);
     close(watch.over);
+    device->has_stepped = result == CUDBG_SUCCESS;
     if (result == CUDBG_ERROR_WARP_RESUME_NOT_POSSIBLE)
         return REPLY_REFUSED;
     return engine_result(engine, r->kind == REQUEST_STEP_WARP ? "singleStepWarp" : "resumeWarpsUntilPC",

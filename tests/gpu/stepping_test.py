@@ -183,6 +183,23 @@ class Stepping(GpuTest):
                 self.assertEqual((answer["reason"], answer["line"]), ("interrupt", *marks("waits", mark)))
                 self.assertEqual(talk.ask("stepi")["reason"], "step")
 
+    def test_a_step_on_a_full_device_keeps_the_other_blocks(self):
+        store, barrier = marks("crowd", "store", "barrier")
+        with Conversation(program("crowd")) as talk:
+            first = talk.ask("start")["line"]
+            before = census(talk.ask("info divergence"))
+            talk.ask("next")
+            after = census(talk.ask("info divergence"))
+            self.assertEqual((sum(after.values()), after[store]), (sum(before.values()), 32))
+            talk.ask("cuda block 20 thread 3")
+            talk.ask(f"until {store}")
+            self.assertEqual(talk.ask("print t")["value"], "3")
+            talk.ask("set step all")
+            talk.ask("next")
+            after = census(talk.ask("info divergence"))
+            self.assertEqual(after[barrier], 64)
+            self.assertGreaterEqual(after[store], before[first] - 64)
+
     def test_the_focus_thread_exits(self):
         answers = batch(
             [program("shapes"), "cube"], "start", "cuda thread (4,1,0)", "next 3", "next", "continue"
