@@ -184,9 +184,9 @@ class Stepping(GpuTest):
                 self.assertEqual(talk.ask("stepi")["reason"], "step")
 
     def test_a_step_on_a_full_device_keeps_the_other_blocks(self):
-        store, barrier = marks("crowd", "store", "barrier")
+        (store,) = marks("crowd", "store")
         with Conversation(program("crowd")) as talk:
-            first = talk.ask("start")["line"]
+            talk.ask("start")
             before = census(talk.ask("info divergence"))
             talk.ask("next")
             after = census(talk.ask("info divergence"))
@@ -194,10 +194,18 @@ class Stepping(GpuTest):
             talk.ask("cuda block 20 thread 3")
             talk.ask(f"until {store}")
             self.assertEqual(talk.ask("print t")["value"], "3")
+
+    def test_warps_of_a_full_device_each_step_their_own_line(self):
+        store, barrier = marks("crowd", "store", "barrier")
+        with Conversation(program("crowd")) as talk:
+            first = talk.ask("start")["line"]
+            before = census(talk.ask("info divergence"))
+            for command in ("next", "cuda block 20 thread 3", f"until {store}"):
+                talk.ask(command)
             talk.ask("set step all")
             talk.ask("next")
             after = census(talk.ask("info divergence"))
-            self.assertEqual(after[barrier], 64)
+            self.assertEqual(after[barrier], 64, after)
             self.assertGreaterEqual(after[store], before[first] - 64)
 
     def test_the_focus_thread_exits(self):

@@ -214,6 +214,20 @@ TEST(a_step_reaches_the_block_or_everything)
     assert_warps(1, 0, "call");
 }
 
+TEST(warps_on_different_lines_each_step_their_own)
+{
+    launch("calls");
+    go(MOVE_NEXT, "call");
+    outcome.thread.block = 1;
+    go_until("call");
+    reach = REACH_ALL;
+    go(MOVE_NEXT, "inline");
+    for (uint64_t block = 0; block < BLOCKS; block++) {
+        assert_int_equal(line_of(block, 0), line("inline"));
+        assert_warps(block, 1, "call");
+    }
+}
+
 TEST(every_block_crosses_its_barriers_when_everything_steps)
 {
     launch("barriers");
@@ -474,6 +488,7 @@ int main(void)
         EVERYWHERE(a_barrier_is_crossed_from_inside_a_callee),
         EVERYWHERE(a_barrier_is_crossed_when_other_warps_wait_in_it_already),
         EVERYWHERE(a_step_reaches_the_block_or_everything),
+        EVERYWHERE(warps_on_different_lines_each_step_their_own),
         EVERYWHERE(every_block_crosses_its_barriers_when_everything_steps),
         EVERYWHERE(the_focus_stays_with_the_side_that_runs_first),
         EVERYWHERE(the_focus_stays_with_the_side_that_runs_second),
