@@ -5,6 +5,7 @@ core_sources += files(
   'conditions.c',
   'diagnosis.c',
   'keeper.c',
+  'moves.c',
   'open.c',
   'ranks.c',
   'recorder.c',
