@@ -19,6 +19,8 @@ char *trimmed(const char *text, size_t length);
 /* Of a message, say, whose further lines point at the mistake. */
 const char *first_line(const char *text, Arena *arena);
 bool starts_with(const char *text, const char *prefix);
+/* The prefixes end in NULL. */
+bool starts_with_any(const char *text, const char *const *prefixes);
 /* If the text begins with this whole word, moves past it and the space after it. */
 bool take_word(const char **text, const char *word);
 /* Likewise for a decimal number. */

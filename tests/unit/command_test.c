@@ -44,6 +44,10 @@ TEST(the_short_forms_of_gdb)
                               {"tb", "tbreak"},
                               {"si", "stepi"},
                               {"cont", "continue"},
+                              {"de", "delete"},
+                              {"disa", "disable"},
+                              {"i a", "info args"},
+                              {"i r", "info registers"},
                               {"i b", "info breakpoints"},
                               {"info loc", "info locals"}};
     for (size_t i = 0; i < COUNT(forms); i++)

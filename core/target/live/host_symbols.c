@@ -37,13 +37,6 @@ void host_symbols_preview(HostSymbols *symbols, Reader *in)
         read_place(symbols, in);
 }
 
-static bool starts_with_any(const char *text, const char *const *prefixes)
-{
-    while (*prefixes && !starts_with(text, *prefixes))
-        prefixes++;
-    return *prefixes;
-}
-
 static bool is_systems(const char *module)
 {
     static const char *const names[] = {

@@ -9,26 +9,20 @@
 #include "core/base/embedded.h"
 #include "core/base/text.h"
 
-static bool is_named(const char *path, const char *const *prefixes)
-{
-    while (*prefixes && !starts_with(base_name(path), *prefixes))
-        prefixes++;
-    return *prefixes;
-}
-
 static const char *const mpi_launchers[] = {"mpirun", "mpiexec", "orterun", "prterun", NULL};
 
 bool launcher_may_distribute(const char *path)
 {
-    return is_named(path, mpi_launchers) ||
-           is_named(path, (const char *[]){"srun", "torchrun", "jsrun", "aprun", "ibrun", NULL}) ||
+    return starts_with_any(base_name(path), mpi_launchers) ||
+           starts_with_any(base_name(path),
+                           (const char *[]){"srun", "torchrun", "jsrun", "aprun", "ibrun", NULL}) ||
            getenv("SLURM_JOB_ID") || getenv("PBS_JOBID") || getenv("LSB_JOBID");
 }
 
 /* The others pass on the whole environment. */
 static bool is_open_mpi(const char *path)
 {
-    char *real = is_named(path, mpi_launchers) ? realpath(path, NULL) : NULL;
+    char *real = starts_with_any(base_name(path), mpi_launchers) ? realpath(path, NULL) : NULL;
     char *sibling = real ? formatted("%.*sompi_info", (int)(base_name(real) - real), real) : NULL;
     bool is = real && !strstr(base_name(real), "hydra") && access(sibling, X_OK) == 0;
     free(sibling);
