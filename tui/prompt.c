@@ -150,9 +150,10 @@ static bool is_kept(const char *line)
 
 bool prompt_save_history(const Prompt *prompt, Error *error)
 {
-    if (prompt->history.count == prompt->inherited)
+    char *path = prompt->history.count > prompt->inherited ? state_path("history") : NULL;
+    if (!path)
         return true;
-    char *path = state_path("history");
+    int lock = lock_user_file(path);
     Texts lines = read_history(path);
     Buffer text = {0};
     for (size_t i = prompt->inherited; i < prompt->history.count; i++)
@@ -160,7 +161,8 @@ bool prompt_save_history(const Prompt *prompt, Error *error)
             list_push(&lines, formatted("%s", prompt->history.at[i]));
     for (size_t i = lines.count - MIN(lines.count, KEPT_LINES); i < lines.count; i++)
         buffer_print(&text, "%s\n", lines.at[i]);
-    bool saved = !path || write_user_file(path, buffer_text(&text), error);
+    bool saved = write_user_file(path, buffer_text(&text), error);
+    unlock_user_file(lock);
     list_free(&text);
     texts_free(&lines);
     free(path);

@@ -140,20 +140,28 @@ static size_t restore_each(Session *session, const json_t *file, const json_t *a
     return restored;
 }
 
+/* False if there is a file, and it is not ours to replace. */
+static bool load(const Remembered *remembered, Session *session, json_t **file)
+{
+    *file = json_load_file(remembered->path, 0, NULL);
+    if (*file ? json_integer_value(json_object_get(*file, "version")) == VERSION
+              : access(remembered->path, F_OK) != 0)
+        return true;
+    session_notice(session, "%s is %s, so nothing is remembered this time: delete it to start afresh",
+                   remembered->path, *file ? "from another version of warpsight" : "damaged or unreadable");
+    return false;
+}
+
 void remembered_restore(void *owner, Session *session)
 {
     Remembered *remembered = owner;
     if (!remembered->path)
         return;
-    json_error_t why;
-    json_t *already = describe(remembered, session), *file = json_load_file(remembered->path, 0, &why);
-    if (!file && access(remembered->path, F_OK) != 0) {
+    json_t *already = describe(remembered, session), *file;
+    bool usable = load(remembered, session, &file);
+    if (usable && !file) {
         remembered->saved = describe(remembered, &(Session){0});
-    } else if (json_integer_value(json_object_get(file, "version")) != VERSION) {
-        session_notice(session, "%s is %s, so nothing is remembered this time: delete it to start afresh",
-                       remembered->path,
-                       file ? "from another version of warpsight" : "damaged or unreadable");
-    } else {
+    } else if (usable) {
         size_t breakpoints =
                    restore_each(session, file, already, "breakpoints", "location", restore_breakpoint),
                displays = restore_each(session, file, already, "displays", "expression", restore_display);
@@ -167,22 +175,64 @@ void remembered_restore(void *owner, Session *session)
     remembered_save(remembered, session);
 }
 
+/* Whether it is enabled does not make an entry another. */
+static bool has_entry(const json_t *entries, const json_t *entry)
+{
+    static const char *const keys[] = {"location", "launch", "ranks", "condition", "expression", "format"};
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        size_t same = 0;
+        while (same < COUNT(keys) &&
+               strcmp(field(entry, keys[same]), field(json_array_get(entries, i), keys[same])) == 0)
+            same++;
+        if (same == COUNT(keys))
+            return true;
+    }
+    return false;
+}
+
+/* What the file has, and this session did not when it last saved, comes from another warpsight. */
+static void keep_others(json_t *merged, const json_t *file, const json_t *saved, const char *list)
+{
+    const json_t *entries = json_object_get(file, list);
+    json_t *kept = json_object_get(merged, list);
+    for (size_t i = 0; i < MIN(json_array_size(entries), MOST_ENTRIES); i++) {
+        json_t *entry = json_array_get(entries, i);
+        if (!has_entry(json_object_get(saved, list), entry) && !has_entry(kept, entry))
+            json_array_append(kept, entry);
+    }
+}
+
+static bool write_merged(const Remembered *remembered, Session *session, const json_t *now)
+{
+    json_t *file, *merged = json_deep_copy(now);
+    int lock = lock_user_file(remembered->path);
+    bool written = load(remembered, session, &file);
+    if (written) {
+        keep_others(merged, file, remembered->saved, "breakpoints");
+        keep_others(merged, file, remembered->saved, "displays");
+        char *text = json_dumps(merged, JSON_INDENT(2));
+        Error why;
+        written = write_user_file(remembered->path, text, &why);
+        if (!written)
+            session_notice(session, "breakpoints and displays will not be remembered: %.900s", why.text);
+        free(text);
+    }
+    unlock_user_file(lock);
+    json_decref(merged);
+    json_decref(file);
+    return written;
+}
+
 void remembered_save(void *owner, Session *session)
 {
     Remembered *remembered = owner;
     if (!remembered->saved)
         return;
     json_t *now = describe(remembered, session);
-    char *text = json_equal(now, remembered->saved) ? NULL : json_dumps(now, JSON_INDENT(2));
-    Error why;
+    bool kept = json_equal(now, remembered->saved) || write_merged(remembered, session, now);
     json_decref(remembered->saved);
-    remembered->saved = now;
-    if (text && !write_user_file(remembered->path, text, &why)) {
-        session_notice(session, "breakpoints and displays will not be remembered: %.900s", why.text);
-        json_decref(now);
-        remembered->saved = NULL;
-    }
-    free(text);
+    remembered->saved = kept ? json_incref(now) : NULL;
+    json_decref(now);
 }
 
 void remembered_free(Remembered *remembered)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -91,13 +92,29 @@ bool take_user_file(const char *path, LineTaker *take, void *owner, Texts *compl
     return true;
 }
 
+int lock_user_file(const char *path)
+{
+    char *folder = formatted("%.*s", (int)(base_name(path) - path), path);
+    for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(folder, S_IRWXU);
+    }
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    free(folder);
+    return lock;
+}
+
+void unlock_user_file(int lock)
+{
+    if (lock >= 0)
+        close(lock);
+}
+
 bool write_user_file(const char *path, const char *text, Error *error)
 {
     char *draft = formatted("%s.XXXXXX", path);
-    for (char *slash = draft; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(draft, S_IRWXU);
-    }
     int descriptor = mkostemp(draft, O_CLOEXEC);
     bool written = descriptor >= 0 && dprintf(descriptor, "%s", text) >= 0 && fsync(descriptor) == 0 &&
                    rename(draft, path) == 0;

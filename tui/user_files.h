@@ -17,5 +17,8 @@ void take_each_line(Reader contents, const char *name, LineTaker *take, void *ow
 /* False if there is no such file, which is no complaint. */
 bool take_user_file(const char *path, LineTaker *take, void *owner, Texts *complaints);
 
-/* All or nothing, readable by the user alone. Makes the folders on the way. */
+/* Makes the file's folder, and has other warpsights wait until it is unlocked, if the file system can. */
+int lock_user_file(const char *path);
+void unlock_user_file(int lock);
+/* All or nothing, readable by the user alone. For a file that is locked. */
 bool write_user_file(const char *path, const char *text, Error *error);

@@ -7,7 +7,7 @@ import subprocess
 import time
 import unittest
 
-from harness import DOWN, FIND_SOURCES, LEFT, RIGHT, SCRATCH, UP, WARPSIGHT, dump, wait_until
+from harness import DOWN, END, FIND_SOURCES, LEFT, RIGHT, SCRATCH, UP, WARPSIGHT, dump, wait_until
 from jobs.common import job, mock_variables
 
 from screen.common import User, at_line, column_of, control, drag, lesson, opened
@@ -35,6 +35,13 @@ class Bytes(unittest.TestCase):
                     after = settled(screen)
                     self.assertLessEqual(after - before, 2000)
                     before = after
+
+    def test_a_new_page_of_source_takes_at_most_2000_in_16_colours(self):
+        with opened("--set", "colours=16", "-ex", "goto-pane source", dump("frames")) as screen:
+            before = settled(screen)
+            screen.type(END)
+            screen.expect(r"int main\(\)")
+            self.assertLessEqual(settled(screen) - before, 2000)
 
     def test_keys_that_have_piled_up_are_drawn_once(self):
         with opened(dump("divergence")) as screen:

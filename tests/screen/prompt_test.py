@@ -1,7 +1,10 @@
 """The prompt's editing, history and completion, and what is remembered between sessions."""
 
+import contextlib
 import json
+import os
 import shutil
+import signal
 import stat
 import unittest
 
@@ -105,6 +108,55 @@ class Remembering(unittest.TestCase):
             self.expect_restored(screen)
             screen.command("delete")
             wait_until(lambda: not json.loads(path.read_text())["breakpoints"], "forgetting")
+
+    def test_two_at_once_keep_each_others(self):
+        user = User()
+
+        def saved(screen, line, *wanted):
+            def entries():
+                files = [json.loads(path.read_text()) for path in user.state.glob("*/*.json")]
+                return {it["location"][-2:] for file in files for it in file["breakpoints"]} | {
+                    it["expression"] for file in files for it in file["displays"]
+                }
+
+            screen.command(line)
+            wait_until(lambda: entries() == {*wanted}, entries)
+
+        with user.screen(lesson("divergence")) as one, user.screen(lesson("divergence")) as two:
+            one.expect(at_line(6))
+            two.expect(at_line(6))
+            saved(one, "break 10", "10")
+            saved(two, "break 13", "10", "13")
+            saved(one, "display i", "10", "13", "i")
+            saved(two, "break 14", "10", "13", "14", "i")
+            saved(one, "delete", "13", "14", "i")
+            saved(two, "delete 1", "14", "i")
+
+    def test_all_that_end_together_keep_their_history(self):
+        user = User()
+        with contextlib.ExitStack() as stack:
+            screens = [stack.enter_context(user.screen(lesson("divergence"))) for _ in range(6)]
+            for number, screen in enumerate(screens):
+                screen.command(f"print 700 + {number}")
+                screen.expect(f"= 70{number}")
+            for pid in [screen.pid for screen in screens]:
+                os.kill(pid, signal.SIGHUP)
+            for screen in screens:
+                screen.wait()
+        lines = (user.state / "history").read_text().splitlines()
+        self.assertCountEqual(lines, [f"print 700 + {number}" for number in range(6)])
+
+    def test_a_newer_file_that_comes_meanwhile_is_left_alone(self):
+        user = User()
+        path = self.remember(user, lesson("divergence"))
+        with user.screen(lesson("divergence")) as screen:
+            screen.expect("restored 2 breakpoints")
+            screen.command("print 700 + 1")
+            screen.expect("= 701")
+            path.write_text('{"version": 2}')
+            screen.command("break 10")
+            screen.expect("another")
+        self.assertEqual(path.read_text(), '{"version": 2}')
 
     def test_ranks_and_launches(self):
         user = User()
