@@ -1,41 +1,50 @@
 #include "core/explain/sanitizer.h"
 
+#include <ctype.h>
+
 #include "core/base/text.h"
 #include "core/symbols/sources.h"
 
-static bool mentions(const Texts *lines, const char *text)
+static bool mentions(Reader text, const char *words)
 {
-    EACH (line, lines)
-        if (strstr(*line, text))
-            return true;
-    return false;
+    return reader_left(&text) && memmem(text.at, reader_left(&text), words, strlen(words));
 }
 
-static ReportForm form_of(const Texts *lines)
+static ReportForm form_of(Reader text)
 {
     const char *const signs[] = {"= COMPUTE-SANITIZER",   "= CUDA-MEMCHECK",   "= ERROR SUMMARY: ",
                                  "= RACECHECK SUMMARY: ", "=     by thread (", "=     Saved host backtrace"};
-    if (mentions(lines, "<ComputeSanitizerOutput"))
+    if (mentions(text, "<ComputeSanitizerOutput"))
         return REPORT_XML;
     for (size_t i = 0; i < COUNT(signs); i++)
-        if (mentions(lines, signs[i]))
+        if (mentions(text, signs[i]))
             return REPORT_TEXT;
     return REPORT_NONE;
+}
+
+static ReportForm form_of_lines(const Texts *lines)
+{
+    ReportForm form = REPORT_NONE;
+    EACH (line, lines)
+        if (form != REPORT_XML && form_of(reader_of(*line, strlen(*line))) != REPORT_NONE)
+            form = form_of(reader_of(*line, strlen(*line)));
+    return form;
 }
 
 /* A program or a recording may hold those words too. A job's log can have much else before them. */
 ReportForm report_form(Reader file)
 {
-    enum { SEARCHED = 4 << 20, HEAD = 256 };
-    size_t size = reader_left(&file);
+    enum { SEARCHED = 256 << 20, HEAD = 256 };
+    size_t size = MIN(reader_left(&file), SEARCHED);
     if (size < 4 || memcmp(file.at, "#!", 2) == 0)
         return REPORT_NONE;
     if (memcmp(file.at, "NVMR", 4) == 0)
         return REPORT_BINARY;
-    if (memchr(file.at, 0, MIN(size, HEAD)) && file.at[0] < 0xfe) /* but for UTF-16 */
-        return REPORT_NONE;
-    Texts lines = text_lines(reader_of(file.at, MIN(size, SEARCHED)));
-    ReportForm form = form_of(&lines);
+    bool is_utf16 = memcmp(file.at, "\xff\xfe", 2) == 0 || memcmp(file.at, "\xfe\xff", 2) == 0;
+    if (!is_utf16)
+        return memchr(file.at, 0, MIN(size, HEAD)) ? REPORT_NONE : form_of(reader_of(file.at, size));
+    Texts lines = text_lines(reader_of(file.at, size));
+    ReportForm form = form_of_lines(&lines);
     texts_free(&lines);
     return form;
 }
@@ -171,11 +180,30 @@ static void drop_twins(Positions *threads)
     threads->count = kept;
 }
 
+/* A CI job's or a terminal's log has them. By now an escape is spelled `^[`. */
+static void drop_colours(char *line)
+{
+    char *out = line;
+    for (const char *at = line; *at;) {
+        const char *end =
+            *at == '^' && starts_with(at, "^[[") ? at + 3 + strspn(at + 3, "0123456789;") : NULL;
+        if (end && (*end == 'm' || *end == 'K'))
+            at = end + 1;
+        else
+            *out++ = *at++;
+    }
+    *out = '\0';
+}
+
 Report *report_read(Reader file)
 {
     Report *report = NEW(Report);
     Texts lines = text_lines(file);
-    (form_of(&lines) == REPORT_XML ? report_read_xml : report_read_text)(report, &lines);
+    EACH (line, &lines)
+        drop_colours(*line);
+    if (lines.count && isdigit(file.end[-1])) /* cut short, perhaps in the middle of a line's number */
+        *lines.at[lines.count - 1] = '\0';
+    (form_of_lines(&lines) == REPORT_XML ? report_read_xml : report_read_text)(report, &lines);
     EACH (defect, &report->defects)
         drop_twins(&defect->threads);
     texts_free(&lines);

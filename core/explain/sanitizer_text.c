@@ -5,13 +5,18 @@
 #include "core/base/text.h"
 #include "core/explain/sanitizer.h"
 
+#define MARGIN "========="
+
 typedef struct {
     Report *report;
     Defect defect; /* being read; none while it has no title */
     Buffer title, detail;
     uint64_t records;
-    bool in_host_stack;
+    uint64_t running; /* runs that have had their heading, and not yet their summary */
+    bool in_host_stack, has_heading;
 } Scanner;
+
+typedef LIST(Scanner *) Scanners;
 
 static const char *piece(const char *start, const char *end)
 {
@@ -114,9 +119,12 @@ static void add_defect(Scanner *scanner)
 
 static void finish_record(Scanner *scanner)
 {
-    if (scanner->title.count)
+    bool is_jobs_banner = scanner->has_heading && !scanner->running && !scanner->defect.side_count &&
+                          !scanner->in_host_stack && !scanner->detail.count;
+    if (scanner->title.count && !is_jobs_banner) {
         add_defect(scanner);
-    scanner->records += scanner->title.count > 0;
+        scanner->records++;
+    }
     scanner->title.count = scanner->detail.count = 0;
     scanner->defect = (Defect){.count = 1};
     scanner->in_host_stack = false;
@@ -133,6 +141,12 @@ static void read_summary(Scanner *scanner, const char *text)
     scanner->report->finished = true;
     scanner->report->unprinted += total - MIN(total, scanner->records);
     scanner->records = 0;
+    scanner->running -= scanner->running > 0;
+}
+
+static bool begins_run(const char *text)
+{
+    return starts_with(text, "COMPUTE-SANITIZER") || starts_with(text, "CUDA-MEMCHECK");
 }
 
 static void begin_record(Scanner *scanner, const char *text)
@@ -143,7 +157,8 @@ static void begin_record(Scanner *scanner, const char *text)
         read_summary(scanner, text);
         return;
     }
-    if (!*text || starts_with(text, "COMPUTE-SANITIZER") || starts_with(text, "CUDA-MEMCHECK"))
+    scanner->running += begins_run(text);
+    if (!*text || begins_run(text))
         return;
     text += starts_with(text, "Error: ") ? strlen("Error: ") : 0;
     buffer_add(&scanner->title, text, race ? (size_t)(race - text) + strlen("Race reported") : strlen(text));
@@ -184,26 +199,63 @@ static void continue_record(Scanner *scanner, const char *text)
     }
 }
 
+/* Before it there may be a rank's number, a time, or the program's unfinished line. */
+static const char *after_margin(const char *line)
+{
+    const char *at = strstr(line, MARGIN);
+    at = at ? at + strlen(MARGIN) : NULL;
+    return at && (!*at || isspace((unsigned char)*at)) && !strstr(at, "=====") ? at : NULL;
+}
+
+/* Of the line's first word, which a launcher makes `3:`, `[3]` or `[1,3]<stdout>:` for a rank. */
+static uint64_t label_of(const char *line)
+{
+    uint64_t label = 1;
+    for (const char *at = skip_space(line); *at && !strchr(" \t:=", *at); at++)
+        label = label * 0x100000001b3 + (uint8_t)*at;
+    return label;
+}
+
+/* Ranks print at once, so each label gets a scanner. The labels are ranks' only if each has begun a run. */
+static bool find_ranks(const Texts *lines, Table *by_label, Scanners *scanners)
+{
+    bool labelled = true;
+    EACH (line, lines) {
+        const char *text = after_margin(*line);
+        if (text && begins_run(skip_space(text)) && !table_get(by_label, label_of(*line)))
+            table_put(by_label, label_of(*line), *list_push(scanners, NEW(Scanner)));
+        labelled &= !text || table_get(by_label, label_of(*line));
+    }
+    return labelled;
+}
+
 void report_read_text(Report *report, const Texts *lines)
 {
-    const char *const margin = "=========";
-    Scanner scanner = {.report = report};
-    finish_record(&scanner);
+    Table by_label = {0};
+    Scanners scanners = {0};
+    bool labelled = find_ranks(lines, &by_label, &scanners), has_heading = scanners.count;
+    list_push(&scanners, NEW(Scanner));
+    EACH (scanner, &scanners)
+        **scanner = (Scanner){.report = report, .defect.count = 1, .has_heading = has_heading};
     EACH (line, lines) {
-        /* Before it there may be a rank's number, a time, or the program's unfinished line. */
-        const char *at = strstr(*line, margin);
-        if (!at || (at[strlen(margin)] && !isspace((unsigned char)at[strlen(margin)])) ||
-            strstr(at + strlen(margin), "====="))
+        const char *at = after_margin(*line);
+        if (!at)
             continue;
-        at += strlen(margin);
+        Scanner *scanner = labelled ? table_get(&by_label, label_of(*line)) : scanners.at[0];
         char *text = trimmed(at, strlen(at));
         if (*text && (skip_space(at) - at > 1 || *at == '\t'))
-            continue_record(&scanner, text);
+            continue_record(scanner, text);
         else
-            begin_record(&scanner, text);
+            begin_record(scanner, text);
         free(text);
     }
-    finish_record(&scanner);
-    list_free(&scanner.title);
-    list_free(&scanner.detail);
+    EACH (scanner, &scanners) {
+        finish_record(*scanner);
+        report->finished &= !(*scanner)->running;
+        list_free(&(*scanner)->title);
+        list_free(&(*scanner)->detail);
+        free(*scanner);
+    }
+    list_free(&scanners);
+    table_free(&by_label);
 }
