@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <unistd.h>
 
+#include "core/base/child.h"
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/control/checker.h"
@@ -10,12 +11,24 @@
 #include "tui/report.h"
 #include "tui/subcommands.h"
 
+#define THE_TOOLS "the tools are memcheck, racecheck, synccheck and initcheck"
+
 static const char *tool_named(const char *word)
 {
     const char *const *tool = checker_tools;
     while (*tool && strcasecmp(*tool, word) != 0)
         tool++;
     return *tool;
+}
+
+static bool is_misspelled_tool(const char *word)
+{
+    char *path = find_program(word);
+    bool is_near = false;
+    for (const char *const *tool = checker_tools; *tool; tool++)
+        is_near |= text_distance(word, *tool) <= 3 && access(path, F_OK) != 0;
+    free(path);
+    return is_near;
 }
 
 static bool takes_value(const char *option)
@@ -39,16 +52,27 @@ static int check_main(int count, char **arguments)
          next++) {
         if (tool_named(arguments[next])) {
             tool = tool_named(arguments[next]);
+        } else if (starts_with(arguments[next], "--from=")) {
+            from = arguments[next] + strlen("--from=");
         } else if (strcmp(arguments[next], "--from") == 0) {
             from = arguments[++next];
+        } else if (starts_with(arguments[next], "--tool")) { /* as the sanitizer spells it */
+            const char *joined = strchr(arguments[next], '=');
+            tool = tool_named(joined ? joined + 1 : arguments[++next]);
+            if (!tool)
+                usage_error(THE_TOOLS);
         } else {
             list_push(&words, arguments[next]);
             if (takes_value(arguments[next]))
                 list_push(&words, arguments[++next]);
         }
     }
-    if (next + 1 == count && tool_named(arguments[next]))
-        usage_error("name the CUDA program to check");
+    if (next >= count || (next + 1 == count && tool_named(arguments[next])))
+        usage_error("name the CUDA program to check, or just a saved report");
+    if (next + 1 == count && strcmp(arguments[next], "--from") == 0)
+        usage_error("--from needs an argument");
+    if (next + 1 < count && is_misspelled_tool(arguments[next]))
+        usage_error(THE_TOOLS);
     while (next <= count)
         list_push(&words, arguments[next++]);
     Options options = options_parse((int)words.count - 1, words.at);
@@ -109,6 +133,8 @@ static const ApiErrorKind *find_kind(const char *typed, Error *error)
                                    : find_by_name(typed, &nearest, &distance);
     if (kind && (!nearest || !distance))
         return kind;
+    if (api_error_in_message(typed))
+        return api_error_in_message(typed);
     if (nearest)
         (void)fail(error, "no CUDA error is called %.200s; did you mean %s?", typed, nearest);
     else
@@ -147,7 +173,7 @@ static int explain_main(int count, char **arguments)
     Error error;
     bool as_json = false;
     for (int i = 1; i < count; i++) {
-        if (strcmp(arguments[i], "--help") == 0)
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0)
             usage_help();
         else if (strcmp(arguments[i], "--json") == 0)
             as_json = true;
@@ -170,6 +196,6 @@ const Subcommand diagnose_subcommands[] = {
      "list what compute-sanitizer finds, beside the source", check_main},
     {"report", "[--json] PROGRAM [ARG...] | FILE", "print what went wrong; exit 3 after a device fault",
      report_main},
-    {"explain", "[--json] CODE|NAME", "say what a CUDA error usually means", explain_main},
+    {"explain", "[--json] CODE|NAME|MESSAGE", "say what a CUDA error usually means", explain_main},
     {0},
 };

@@ -109,7 +109,9 @@ static DoctorOptions parse(int count, char **arguments)
                                           {0}};
     DoctorOptions options = {.seconds = 15};
     Error error;
-    for (int option; (option = getopt_long(count, arguments, "+:d:h", known, NULL)) != -1;) {
+    const char *word = arguments[1];
+    for (int option; (option = getopt_long(count, arguments, "+:d:h", known, NULL)) != -1;
+         word = arguments[optind]) {
         const char *number = optarg;
         switch (option) {
         case 'j': options.json = true; break;
@@ -120,8 +122,7 @@ static DoctorOptions parse(int count, char **arguments)
             break;
         case 'h': usage_help();
         default:
-            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s",
-                       arguments[optind - 1]);
+            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s", word);
             usage_error(error.text);
         }
     }

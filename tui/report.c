@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/control/diagnosis.h"
+#include "core/control/ranks.h"
 #include "core/target/trap.h"
 #include "tui/batch.h"
 #include "tui/front.h"
@@ -35,12 +36,15 @@ static bool obey(void *session, const char *command)
     return true;
 }
 
-static void add_heading(Session *session, Answer *report)
+static void add_heading(Session *session, bool of_ranks, Answer *report)
 {
     const Target *target = session->target;
     Buffer launch = {0};
     put_text(report->json, "target", session->name);
-    say(report, "%s", session->name);
+    if (!of_ranks || session->launch.path) /* several dumps go by the name of the first */
+        say(report, "%s%s", session->name, of_ranks ? ", " : "");
+    if (of_ranks)
+        say(report, "rank %u", target->rank);
     if (session_grid(session)) {
         describe_launch(&launch, session->target, session_grid(session));
         put_text(report->json, "launch", buffer_text(&launch));
@@ -88,7 +92,10 @@ static bool compose(Session *session, Answer *report)
 {
     const Fault *fault = diagnosis_fault(session);
     bool found = fault;
-    add_heading(session, report);
+    RankStatuses ranks = ranks_survey(session);
+    bool of_ranks = ranks.count > 1;
+    list_free(&ranks);
+    add_heading(session, of_ranks, report);
     if (session->diagnosis->report) {
         add_section(session, report, "", "info findings", NULL);
         EACH (defect, &session->diagnosis->report->defects)
@@ -106,6 +113,8 @@ static bool compose(Session *session, Answer *report)
     }
     if (session->launch.path)
         add_section(session, report, "Failed CUDA calls", "info api-errors", "errors");
+    if (of_ranks)
+        add_section(session, report, "Ranks", "info ranks", NULL);
     put_flag(report->json, "fault", found);
     return found;
 }

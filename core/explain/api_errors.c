@@ -1,5 +1,8 @@
 #include "core/explain/api_errors.h"
 
+#include <ctype.h>
+#include <string.h>
+
 #include <stddef.h>
 
 /* clang-format off */
@@ -345,5 +348,50 @@ const ApiErrorKind *api_error_kind(int code)
     for (const ApiErrorKind *kind = api_error_kinds; kind->meaning; kind++)
         if (kind->code == code)
             return kind;
+    return NULL;
+}
+
+static bool has_words(const char *message, const char *words)
+{
+    const char *at = words ? strcasestr(message, words) : NULL;
+    return at && !isalnum((unsigned char)at[strlen(words)]) && at[strlen(words)] != '_';
+}
+
+const ApiErrorKind *api_error_in_message(const char *message)
+{
+    /* What cudaGetErrorString says of the common ones. */
+    static const struct {
+        int code;
+        const char *words;
+    } texts[] = {{1, "invalid argument"},
+                 {2, "out of memory"},
+                 {3, "initialization error"},
+                 {4, "driver shutting down"},
+                 {9, "invalid configuration argument"},
+                 {13, "invalid device symbol"},
+                 {35, "driver version is insufficient"},
+                 {46, "busy or unavailable"},
+                 {98, "invalid device function"},
+                 {100, "no CUDA-capable device"},
+                 {101, "invalid device ordinal"},
+                 {209, "no kernel image"},
+                 {214, "uncorrectable ECC error"},
+                 {222, "unsupported toolchain"},
+                 {400, "invalid resource handle"},
+                 {700, "illegal memory access"},
+                 {701, "too many resources requested"},
+                 {702, "launch timed out"},
+                 {710, "device-side assert"},
+                 {715, "illegal instruction"},
+                 {716, "misaligned address"},
+                 {719, "unspecified launch failure"},
+                 {900, "not permitted when stream is capturing"},
+                 {999, "unknown error"}};
+    for (const ApiErrorKind *kind = api_error_kinds; kind->meaning; kind++)
+        if (kind->code && (has_words(message, kind->runtime_name) || has_words(message, kind->driver_name)))
+            return kind;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        if (has_words(message, texts[i].words))
+            return api_error_kind(texts[i].code);
     return NULL;
 }

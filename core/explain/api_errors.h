@@ -17,3 +17,5 @@ extern const ApiErrorKind api_error_kinds[];
 
 /* NULL if unknown. */
 const ApiErrorKind *api_error_kind(int code);
+/* The error that a program's message names, or gives in the runtime's words; NULL if none. */
+const ApiErrorKind *api_error_in_message(const char *message);

@@ -110,6 +110,7 @@ class Machine(unittest.TestCase):
     def test_wrong_usage(self):
         for arguments in (["--timeout", "0"], ["--timeout"], ["--cure"]):
             self.assertEqual(warpsight("doctor", *arguments).returncode, 2)
+        self.assertIn("no option -json", warpsight("doctor", "-d", ".", "-json").stderr)
 
 
 class Program(unittest.TestCase):

@@ -37,6 +37,19 @@ class Explain(unittest.TestCase):
             self.assertIn("sticky", text)
         self.assertNotIn("sticky", warpsight("explain", "2").stdout)
 
+    def test_a_pasted_message(self):
+        """The texts are the runtime's own, which it gives with no GPU."""
+        codes = [1, 2, 3, 4, 9, 13, 35, 46, 98, 100, 101, 209, 214, 222, 400]
+        codes += [700, 701, 702, 710, 715, 716, 719, 900, 999]
+        source = SCRATCH / "texts.cu"
+        calls = "".join(f"puts(cudaGetErrorString((cudaError_t){code}));" for code in codes)
+        source.write_text(f"#include <stdio.h>\nint main() {{ {calls} }}\n")
+        subprocess.run(["nvcc", source, "-o", SCRATCH / "texts"], check=True)
+        texts = subprocess.check_output([SCRATCH / "texts"], text=True).splitlines()
+        cases = [(code, f"RuntimeError: CUDA error: {text}") for code, text in zip(codes, texts, strict=True)]
+        for code, message in *cases, (98, "a.cu:7: cudaErrorInvalidDeviceFunction (98)"):
+            self.assertRegex(warpsight("explain", message).stdout, f"^{code}: ", message)
+
     def test_what_is_unknown(self):
         cases = [
             ("12345", "no CUDA error"),

@@ -135,6 +135,13 @@ class Report(unittest.TestCase):
         self.assertEqual((done.returncode, len(re.findall(r"thread \(", done.stdout))), (3, 4))
         self.assertIn("i = 5\n", done.stdout)
 
+    def test_several_dumps(self):
+        done = warpsight(
+            "report", *(fixture(f"{name}-G.core") for name in ("late_flag", "several", "gather"))
+        )
+        self.assertEqual(done.returncode, 3)
+        self.assertRegex(done.stdout, r"(?s)^rank 1: several<<<.*\nRanks:\n.* 2 +fault .*gather-G.core")
+
     def test_no_fault(self):
         done = warpsight("report", fixture("late_flag-G.core"))
         self.assertEqual(done.returncode, 0)

@@ -1,5 +1,6 @@
 """Reports that compute-sanitizer made of unsound.cu, as users save them."""
 
+import itertools
 import json
 import os
 import unittest
@@ -65,9 +66,45 @@ class Reports(unittest.TestCase):
             "the job begins\n==========\n"
             + "".join(f"[1,0]<stdout>: {line}\n" for line in text.splitlines()),
             text.replace("\n", "\n\n").replace("=     ", "=\t"),
+            "".join(f"\x1b[36mjob |\x1b[0m {line}\x1b[0m\n" for line in text.splitlines()),
+            "".join(f"{time}.5 {line}\n" for time, line in enumerate(text.splitlines())),
+            f"========= Stage 1\n{text}========= done\n",
+            "epoch 1, loss 0.3\n" * 300_000 + text,
         ]
         for contents in variants:
             self.assertEqual(outline(saved("variant.log", contents)), outline(fixture("overrun.txt")))
+
+    def test_ranks_that_print_at_once(self):
+        names = "overrun.txt", "unset.txt"
+        for label in "{}: ", "[1,{}]<stdout>:", "[{}] ":
+            ranks = [
+                [f"{label.format(rank)}{line}\n" for line in fixture(name).read_text().splitlines()]
+                for rank, name in enumerate(names)
+            ]
+            mixed = saved("ranks.log", "".join(map("".join, itertools.zip_longest(*ranks, fillvalue=""))))
+            self.assertCountEqual(
+                findings(mixed), [each for name in names for each in findings(fixture(name))]
+            )
+
+    def test_a_second_run_that_is_cut_in_a_number(self):
+        text = fixture("unset.txt").read_text()
+        cut = text[: text.index(f"unsound.cu:{at('@unset')}") + len("unsound.cu:3")]
+        (answer,) = batch(saved("cut.log", fixture("clean.txt").read_text() + cut), "info findings")
+        self.assertEqual((answer["complete"], answer["findings"][0].get("line")), (False, None))
+
+    def test_wrong_usage(self):
+        cases = [
+            (["memchek", "/bin/true"], "the tools are"),
+            (["--tool", "leaks", "/bin/true"], "the tools are"),
+            (["--from", fixture("race.txt")], "just a saved report"),
+            (["--from"], "needs an argument"),
+        ]
+        for arguments, reason in cases:
+            done = warpsight("check", *arguments)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(reason, done.stderr)
+        done = warpsight("check", "--tool=racecheck", f"--from={fixture('race.txt')}", "/bin/true")
+        self.assertIn("1. Race reported", done.stdout)
 
     def test_the_form_before_cuda_12_3(self):
         lines = [
