@@ -61,7 +61,7 @@ static void draw_row(const VariableRow *row, Canvas canvas, int y, int column, b
                    : row->display  ? INK_KEYWORD
                                    : INK_NAME,
                    row->name);
-    x = MAX(MIN(x, name.width) + 1, column);
+    x = MAX(MIN(x, name.width) + 1 + row->changed, column); /* `stride*64` would read as a product */
     bool unset = row->undeclared && !row->expanded,
          may_cut = unset || row->absent || strpbrk(row->value, "{\"");
     int needed = may_cut ? MIN(text_columns(row->value), LEAST_OF_AGGREGATE) : text_columns(row->value);

@@ -107,6 +107,11 @@ class Presenting(unittest.TestCase):
         with opened("--present", "-ex", "until 9", lesson("reduction"), size=(80, 24)) as screen:
             screen.expect("all 32 lanes are at the barrier")
 
+    def test_the_mark_of_a_change_stands_apart_from_a_long_name(self):
+        with opened("--present", lesson("reduction"), size=(80, 24)) as screen:
+            screen.type(PAGE_DOWN * 4)
+            screen.expect(at_line(11), r"stride +\*64")
+
     def test_a_key_switches_to_it_and_back(self):
         with opened("--keymap", "vim", lesson("divergence")) as screen:
             screen.type("P" + PAGE_DOWN + "$")
