@@ -118,12 +118,25 @@ static bool begins_with(Reader contents, const char *magic)
     return reader_left(&contents) >= strlen(magic) && memcmp(contents.at, magic, strlen(magic)) == 0;
 }
 
+static bool is_core(Reader contents)
+{
+    bool is_elf = begins_with(contents, ELFMAG);
+    read_bytes(&contents, EI_NIDENT);
+    return is_elf && read_fixed(&contents, 2) == ET_CORE;
+}
+
 /* Returns whether it had anything to say. */
 static bool check_file(Survey *survey, const char *path, Reader contents)
 {
     bool is_dynamic;
     if (reader_left(&contents) && is_python(path, contents)) {
         advise_python(survey->checkup);
+        return true;
+    }
+    if (is_core(contents)) {
+        checkup_add(survey->checkup, GRADE_FAILURE, "program",
+                    "give the program that left it; `warpsight FILE` opens a GPU's dump", "%s is a core dump",
+                    path);
         return true;
     }
     sources_set_origin(survey->sources, path);

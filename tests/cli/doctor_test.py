@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT, SCRATCH, warpsight
+from harness import ROOT, SCRATCH, dump, warpsight
 
 KERNEL = "__global__ void fill(int *out)\n{\n    out[threadIdx.x] = 1;\n}\n"
 
@@ -172,6 +172,7 @@ class Program(unittest.TestCase):
         for name, expected in {
             "/bin/true": "warning /bin/true holds no kernel",
             "/nowhere/app": "failure cannot open /nowhere/app",
+            dump("fault"): "failure .*is a core dump",
             ROOT / "demos/vecadd.cu": "failure .*is not a program",
             ROOT / "tests/programs/python/with_numba.py": r"ok Python .*debug=True",
         }.items():
