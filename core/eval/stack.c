@@ -238,7 +238,6 @@ Absence stack_read_place(Stack *stack, const Frame *frame, Place place, uint32_t
 /* The driver's code for a failed assert does not return, and so saves no register that it uses. */
 Absence stack_place_spoiled(Stack *stack, const Frame *frame, Place place)
 {
-    enum { EXCEPTION_ASSERT = 12 };
     const Warp *warp = stack->thread.warp;
     Home home;
     bool asserted = warp->exception == EXCEPTION_ASSERT && warp->faulted >> stack->thread.lane & 1;

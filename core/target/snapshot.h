@@ -6,6 +6,8 @@
 #include "core/base/bytes.h"
 
 enum { WARP_LANES = 32, MOST_BLOCK_THREADS = 1024 };
+/* The one CUDBGException_t that a kernel can go on from. */
+enum { EXCEPTION_ASSERT = 12 };
 
 #define EACH_LANE(lane, mask)                                                                                \
     for (uint32_t lane##s_left = (mask), lane;                                                               \

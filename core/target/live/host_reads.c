@@ -107,7 +107,6 @@ bool live_note_failed_call(Live *live, Reader event)
 
 void live_note_fault(Live *live)
 {
-    enum { EXCEPTION_ASSERT = 12 };
     Target *target = &live->machine.target;
     FaultedKernel *fault = &live->current->fault;
     uint32_t exception = target->snapshot ? snapshot_exception(target->snapshot) : 0;
