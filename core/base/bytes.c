@@ -32,6 +32,12 @@ const uint8_t *read_bytes(Reader *reader, uint64_t size)
     return bytes;
 }
 
+bool reader_starts_with(Reader reader, const char *magic)
+{
+    const uint8_t *start = read_bytes(&reader, strlen(magic));
+    return start && memcmp(start, magic, strlen(magic)) == 0;
+}
+
 Reader read_part(Reader *reader, uint64_t size)
 {
     Reader part = reader_of(read_bytes(reader, size), size);

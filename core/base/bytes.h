@@ -11,6 +11,7 @@ typedef struct {
 
 Reader reader_of(const void *bytes, size_t size);
 size_t reader_left(const Reader *reader);
+bool reader_starts_with(Reader reader, const char *magic);
 /* NULL on an overrun. */
 const uint8_t *read_bytes(Reader *reader, uint64_t size);
 Reader read_part(Reader *reader, uint64_t size);

@@ -37,7 +37,7 @@ _Noreturn static void become(const char *const arguments[], const int streams[3]
     _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
 }
 
-static int reap(pid_t child)
+int child_wait(pid_t child)
 {
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
@@ -56,7 +56,7 @@ pid_t child_start(const char *const arguments[], const int streams[3])
     int cause = errno;
     close(report[1]);
     if (child > 0 && read(report[0], &cause, sizeof cause) > 0) {
-        reap(child);
+        child_wait(child);
         child = -1;
     }
     close(report[0]);
@@ -67,7 +67,7 @@ pid_t child_start(const char *const arguments[], const int streams[3])
 int child_end(pid_t child)
 {
     kill(child, SIGKILL);
-    return reap(child);
+    return child_wait(child);
 }
 
 /* False if the time runs out first. */
@@ -95,7 +95,7 @@ int child_output(const char *const arguments[], int timeout_ms, Buffer *output)
     int cause = child < 0 ? errno : ETIMEDOUT;
     close(ends[1]);
     if (child > 0 && read_to_end(ends[0], clock_ms() + timeout_ms, output))
-        status = reap(child);
+        status = child_wait(child);
     else if (child > 0)
         child_end(child);
     close(ends[0]);

@@ -8,7 +8,8 @@
 /* Searches the PATH. The child has a session of its own, so that Ctrl-C is ours alone, and dies with the
  * calling thread. A stream of -1 is /dev/null. Returns -1, with errno set, if it cannot be started. */
 pid_t child_start(const char *const arguments[], const int streams[3]);
-/* Kills it, if it lives, and returns its wait status. */
+/* Each returns its wait status. The second kills it first, if it lives. */
+int child_wait(pid_t child);
 int child_end(pid_t child);
 /* Runs it to its end, appending its standard output. Returns its wait status, or -1 with errno set: to
  * ETIMEDOUT if it took too long and was killed. */

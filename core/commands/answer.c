@@ -33,6 +33,11 @@ void put_number(json_t *object, const char *key, uint64_t number)
     json_object_set_new(object, key, json_integer((json_int_t)number));
 }
 
+void put_address(json_t *object, const char *key, uint64_t address)
+{
+    json_object_set_new(object, key, json_sprintf("0x%" PRIx64, address));
+}
+
 void put_flag(json_t *object, const char *key, bool flag)
 {
     json_object_set_new(object, key, json_boolean(flag));

@@ -10,6 +10,7 @@
 json_t *safe_string(const char *text);
 void put_text(json_t *object, const char *key, const char *text);
 void put_number(json_t *object, const char *key, uint64_t number);
+void put_address(json_t *object, const char *key, uint64_t address);
 void put_flag(json_t *object, const char *key, bool flag);
 void put_dim3(json_t *object, const char *key, Dim3 value);
 /* Each returns what it added. */

@@ -12,13 +12,6 @@ static char star(bool in_focus)
     return in_focus ? '*' : ' ';
 }
 
-static void put_address(json_t *object, const char *key, uint64_t address)
-{
-    char text[24];
-    snprintf(text, sizeof text, "0x%" PRIx64, address);
-    put_text(object, key, text);
-}
-
 static void say_place(Answer *answer, Line line, const char *symbol, uint32_t offset)
 {
     if (line.file)

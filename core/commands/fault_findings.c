@@ -10,11 +10,6 @@
 
 enum { MOST_ROWS = 12 };
 
-static void put_address(json_t *object, const char *key, uint64_t address)
-{
-    json_object_set_new(object, key, json_sprintf("0x%" PRIx64, address));
-}
-
 static void put_culprit(json_t *object, const Grid *grid, const Culprit *culprit)
 {
     const Surroundings *near = &culprit->surroundings;

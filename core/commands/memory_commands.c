@@ -11,13 +11,6 @@
 #include "core/eval/matrix.h"
 #include "core/eval/registers.h"
 
-static void put_address(json_t *object, uint64_t address)
-{
-    char text[24];
-    snprintf(text, sizeof text, "0x%" PRIx64, address);
-    put_text(object, "address", text);
-}
-
 static void say_matrix(const Matrix *matrix, Answer *answer)
 {
     json_t *rows = put_array(answer->json, "rows");
@@ -49,7 +42,7 @@ static bool show_matrix(Session *session, const Expression *expression, uint64_t
     if (read) {
         put_text(answer->json, "type", matrix.type);
         put_text(answer->json, "space", space_name(matrix.space));
-        put_address(answer->json, matrix.address);
+        put_address(answer->json, "address", matrix.address);
         say(answer, "%s at 0x%" PRIx64 " in %s memory\n", matrix.type, matrix.address,
             space_name(matrix.space));
         if (!on_screen)
@@ -98,7 +91,7 @@ static void say_touches(const Access *access, Answer *answer)
             continue;
         }
         put_text(object, "space", space_name(touch->space));
-        put_address(object, touch->address);
+        put_address(object, "address", touch->address);
         say(answer, "%s 0x%" PRIx64, space_name(touch->space), touch->address);
         if (touch->space == SPACE_SHARED) {
             put_number(object, "bank", bank_of(touch->address));

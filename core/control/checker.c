@@ -58,15 +58,14 @@ static bool relay_output(Session *session, const int streams[2])
 /* Returns its wait status, or -1 with errno set. */
 static int run_tool(Session *session, const char *const words[], int input)
 {
-    int out[2] = {-1, -1}, errors[2] = {-1, -1}, status = -1;
+    int out[2] = {-1, -1}, errors[2] = {-1, -1};
     pid_t child = pipe(out) || pipe(errors) ? -1 : child_start(words, (int[]){input, out[1], errors[1]});
     int why = errno;
     close(out[1]);
     close(errors[1]);
     if (child > 0 && !relay_output(session, (int[]){out[0], errors[0]}))
         kill(-child, SIGKILL); /* the program too */
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
+    int status = child > 0 ? child_wait(child) : -1;
     close(out[0]);
     close(errors[0]);
     errno = why;

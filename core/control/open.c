@@ -1,6 +1,5 @@
 #include "core/control/open.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
@@ -13,30 +12,24 @@
 #include "core/target/history/recording.h"
 #include "core/target/live/live.h"
 
-static bool begins_with(Reader file, const char *magic)
-{
-    const uint8_t *start = read_bytes(&file, strlen(magic));
-    return start && memcmp(start, magic, strlen(magic)) == 0;
-}
-
 /* Why a file that is neither a dump nor a program cannot be opened; NULL for a program. */
 static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *path)
 {
     const char *suffix = strrchr(path, '.');
     if (!reader_left(&file))
         return "is empty: give a CUDA program, a GPU core dump or a recording";
-    if (begins_with(file, "\3757zXZ"))
+    if (reader_starts_with(file, "\3757zXZ"))
         return "is compressed: unpack it with `xz -dk` first";
-    if (begins_with(file, "\037\213"))
+    if (reader_starts_with(file, "\037\213"))
         return "is compressed: unpack it with `gunzip` first";
-    if (begins_with(file, "\050\265\057\375"))
+    if (reader_starts_with(file, "\050\265\057\375"))
         return "is compressed: unpack it with `zstd -d` first";
     if (elf->e_type == ET_CORE)
         return "is a core dump of the CPU, not of a GPU: open it with gdb, or make a GPU dump with "
                "CUDA_ENABLE_COREDUMP_ON_EXCEPTION=1";
     if (elf->e_machine == CUBIN_MACHINE)
         return "is a cubin, which cannot run by itself: give the program that loads it";
-    if (elf->e_type == ET_EXEC || elf->e_type == ET_DYN || begins_with(file, "#!"))
+    if (elf->e_type == ET_EXEC || elf->e_type == ET_DYN || reader_starts_with(file, "#!"))
         return access(path, X_OK) == 0 ? NULL : "is not executable: use chmod +x";
     if (suffix && strcmp(suffix, ".cu") == 0)
         return "is source code: build it with `nvcc -g -G`, and give the program";
@@ -46,9 +39,14 @@ static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *pat
 static Elf64_Ehdr elf_header(Reader file)
 {
     Elf64_Ehdr elf = {0};
-    if (begins_with(file, ELFMAG))
+    if (reader_starts_with(file, ELFMAG))
         read_into(&file, &elf, MIN(sizeof elf, reader_left(&file)));
     return elf;
+}
+
+static bool is_of_dump(const Elf64_Ehdr *elf)
+{
+    return elf->e_machine == CUBIN_MACHINE && elf->e_type == ET_CORE;
 }
 
 static bool is_dump(const char *path)
@@ -58,20 +56,13 @@ static bool is_dump(const char *path)
         return false;
     Elf64_Ehdr elf = elf_header(file);
     unmap_file(file);
-    return elf.e_machine == CUBIN_MACHINE && elf.e_type == ET_CORE;
+    return is_of_dump(&elf);
 }
 
 /* So that core.10 comes after core.9. */
 static int by_name(const void *left, const void *right)
 {
-    const char *a = *(char *const *)left, *b = *(char *const *)right;
-    while (*a && *a == *b && !isdigit((unsigned char)*a))
-        a++, b++;
-    char *after_a, *after_b;
-    unsigned long long x = strtoull(a, &after_a, 10), y = strtoull(b, &after_b, 10);
-    if (!isdigit((unsigned char)*a) || !isdigit((unsigned char)*b))
-        return ORDER(*a, *b);
-    return x != y ? ORDER(x, y) : by_name(&after_a, &after_b);
+    return strverscmp(*(char *const *)left, *(char *const *)right);
 }
 
 static Target *open_folder(const char *folder, DIR *listing, Error *error)
@@ -138,13 +129,13 @@ Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *er
         return NULL;
     }
     Elf64_Ehdr elf = elf_header(file);
-    if (begins_with(file, RECORDING_MAGIC)) {
+    if (reader_starts_with(file, RECORDING_MAGIC)) {
         Target *recording = recording_open(file, name, cut_short, error);
         unmap_file(file);
         free(path);
         return recording;
     }
-    if (elf.e_machine == CUBIN_MACHINE && elf.e_type == ET_CORE) {
+    if (is_of_dump(&elf)) {
         free(path);
         return dump_open(file, name, error);
     }

@@ -113,14 +113,9 @@ static bool is_python(const char *path, Reader contents)
            (end && *contents.at == '#' && memmem(contents.at, (size_t)(end - contents.at), "python", 6));
 }
 
-static bool begins_with(Reader contents, const char *magic)
-{
-    return reader_left(&contents) >= strlen(magic) && memcmp(contents.at, magic, strlen(magic)) == 0;
-}
-
 static bool is_core(Reader contents)
 {
-    bool is_elf = begins_with(contents, ELFMAG);
+    bool is_elf = reader_starts_with(contents, ELFMAG);
     read_bytes(&contents, EI_NIDENT);
     return is_elf && read_fixed(&contents, 2) == ET_CORE;
 }
@@ -140,9 +135,9 @@ static bool check_file(Survey *survey, const char *path, Reader contents)
         return true;
     }
     sources_set_origin(survey->sources, path);
-    if (begins_with(contents, ELFMAG) || is_fatbin(contents))
+    if (reader_starts_with(contents, ELFMAG) || is_fatbin(contents))
         survey_file(survey, path, contents);
-    if (begins_with(contents, ELFMAG) && is_program(contents, &is_dynamic))
+    if (reader_starts_with(contents, ELFMAG) && is_program(contents, &is_dynamic))
         check_start(survey, path, is_dynamic);
     return survey->builds.count;
 }
@@ -156,7 +151,8 @@ void check_program(Checkup *checkup, Sources *sources, char *const arguments[])
         char *path = find_program(arguments[i]);
         Reader contents;
         if (map_file(path, &contents)) {
-            is_code |= begins_with(contents, ELFMAG) || begins_with(contents, "#!") || is_fatbin(contents);
+            is_code |= reader_starts_with(contents, ELFMAG) || reader_starts_with(contents, "#!") ||
+                       is_fatbin(contents);
             done = check_file(&survey, path, contents);
             unmap_file(contents);
         } else if (i == 0) {
