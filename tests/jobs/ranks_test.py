@@ -159,7 +159,8 @@ class Ranks(unittest.TestCase):
 
     def test_quitting_the_screen_lets_the_launcher_tidy_up(self):
         home = folder()
-        srun = script(home / "srun", f'#!/bin/sh\ntrap "touch {home}/tidied; exit" TERM\n"$@" &\nwait\n')
+        lingers = '"$@" &\nsleep 60 &\nwait\n'  # or it could end with its rank, before any signal
+        srun = script(home / "srun", f'#!/bin/sh\ntrap "touch {home}/tidied; exit" TERM\n{lingers}')
         with Screen(srun, *job("launch"), env=mock_variables()) as screen:
             screen.expect("vecAddKernel<<<")
             screen.type("q")
