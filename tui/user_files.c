@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/draft.h"
 #include "core/base/text.h"
 #include "core/commands/command.h"
 
@@ -114,16 +115,9 @@ void unlock_user_file(int lock)
 
 bool write_user_file(const char *path, const char *text, Error *error)
 {
-    char *draft = formatted("%s.XXXXXX", path);
-    int descriptor = mkostemp(draft, O_CLOEXEC);
-    bool written = descriptor >= 0 && dprintf(descriptor, "%s", text) >= 0 && fsync(descriptor) == 0 &&
-                   rename(draft, path) == 0;
-    if (!written)
-        (void)fail(error, "cannot write %s: %s", path, strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
-    if (descriptor >= 0 && !written)
-        unlink(draft);
-    free(draft);
-    return written;
+    Draft draft;
+    if (!draft_open(&draft, path, error))
+        return false;
+    fputs(text, draft.file);
+    return draft_commit(&draft, error);
 }

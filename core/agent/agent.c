@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/draft.h"
+
 void *driver;
 
 /* The program may change its environment. */
@@ -65,18 +67,17 @@ static pid_t tell_by_socket(const Newcomer *self)
     return told;
 }
 
-/* The file gets its name only once it is whole. */
 static bool tell_by_folder(Newcomer *self)
 {
-    char draft[PATH_MAX], path[PATH_MAX];
-    snprintf(draft, sizeof draft, "%s/.%s", folder, self->socket);
+    char path[PATH_MAX];
+    Draft draft;
+    Error ignored;
     snprintf(path, sizeof path, "%s/%s", folder, self->socket);
     gethostname(self->host, sizeof self->host - 1);
-    int file = *folder ? open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
-    if (file < 0)
+    if (!*folder || !draft_open(&draft, path, &ignored))
         return false;
-    bool written = write(file, self, sizeof *self) == sizeof *self;
-    return close(file) == 0 && written && rename(draft, path) == 0;
+    fwrite(self, sizeof *self, 1, draft.file);
+    return draft_commit(&draft, &ignored);
 }
 
 /* The debugger may be at its prompt, so there is no limit but its life. */

@@ -1,4 +1,5 @@
 agent_sources = files(
+  '../base/draft.c',
   'agent.c',
   'allocations.c',
   'hooks.c',

@@ -148,20 +148,23 @@ const char *buffer_finish(Buffer *buffer, Arena *arena)
     return text;
 }
 
+static bool is_regular(const struct stat *status)
+{
+    errno = S_ISDIR(status->st_mode) ? EISDIR : ESPIPE;
+    return S_ISREG(status->st_mode);
+}
+
 bool map_file(const char *path, Reader *contents)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    /* Opening is enough to set some devices going, and to wake the writer of a pipe. */
+    int file =
+        stat(path, &status) == 0 && is_regular(&status) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (file < 0)
         return false;
-    struct stat status;
     void *bytes = MAP_FAILED;
-    if (fstat(file, &status) == 0) {
-        if (!S_ISREG(status.st_mode))
-            errno = S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
-        else
-            bytes =
-                status.st_size ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
-    }
+    if (fstat(file, &status) == 0 && is_regular(&status))
+        bytes = status.st_size ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
     int cause = errno;
     close(file);
     errno = cause;

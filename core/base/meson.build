@@ -3,6 +3,7 @@ core_sources += files(
   'bell.c',
   'bytes.c',
   'child.c',
+  'draft.c',
   'table.c',
   'text.c',
 )

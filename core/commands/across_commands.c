@@ -1,6 +1,5 @@
 /* Commands that make a table of threads by expressions. */
-#include <errno.h>
-
+#include "core/base/draft.h"
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/csv.h"
@@ -159,13 +158,12 @@ static bool sort_table(Session *session, const char *arguments, Answer *answer)
 
 static bool save_csv(const char *path, const Columns *columns, TableRows rows, Answer *answer)
 {
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return refuse(answer, "cannot write %s: %s", path, strerror(errno));
-    csv_write(file, columns, rows);
-    bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        return refuse(answer, "cannot write %s: %s", path, strerror(errno));
+    Draft draft;
+    if (!draft_open(&draft, path, &answer->error))
+        return false;
+    csv_write(draft.file, columns, rows);
+    if (!draft_commit(&draft, &answer->error))
+        return false;
     put_number(answer->json, "rows", rows.count);
     say(answer, "wrote %zu row%s to %s\n", rows.count, plural(rows.count), path);
     return true;

@@ -1,8 +1,7 @@
 /* Requests that read a stopped GPU. */
-#include <stdio.h>
-#include <sys/stat.h>
+#include <elf.h>
 
-#include "core/base/text.h"
+#include "core/base/draft.h"
 #include "core/engine/driver.h"
 
 #include "core/target/target.h"
@@ -113,20 +112,42 @@ static ReplyKind dump_to(Engine *engine, const char *path)
                : REPLY_FAILED;
 }
 
-/* A dump that fails leaves an earlier file as it was. */
+/* The driver's header promises no error for a disk that fills up. A dump ends with its table of sections. */
+static bool dump_is_whole(const char *path)
+{
+    Reader file;
+    Elf64_Ehdr header;
+    Elf64_Shdr first;
+    if (!map_file(path, &file))
+        return false;
+    read_into(&(Reader){file.at, file.end, false}, &header, sizeof header);
+    Reader table = file;
+    read_bytes(&table, header.e_shoff);
+    read_into(&table, &first, sizeof first);
+    uint64_t count = header.e_shnum ? header.e_shnum : first.sh_size;
+    bool whole = header.e_shoff && !table.overrun && count <= 1 + reader_left(&table) / sizeof first;
+    unmap_file(file);
+    return whole;
+}
+
+static ReplyKind dump_failed(Engine *engine, const Error *error)
+{
+    buffer_add_text(&engine->reply, error->text);
+    return REPLY_FAILED;
+}
+
 ReplyKind serve_dump(Engine *engine)
 {
     const char *path = buffer_text(&engine->body);
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return dump_to(engine, path);
-    char *draft = formatted("%.*s.warpsight-%d.core", (int)(base_name(path) - path), path, getpid());
-    ReplyKind reply = dump_to(engine, draft);
-    if (reply != REPLY_FAILED && rename(draft, path) != 0) {
-        buffer_print(&engine->reply, "cannot write %s: %s", path, strerror(errno));
-        reply = REPLY_FAILED;
-    }
-    unlink(draft);
-    free(draft);
-    return reply;
+    Draft draft;
+    Error error;
+    if (!draft_open(&draft, path, &error))
+        return dump_failed(engine, &error);
+    ReplyKind reply = dump_to(engine, draft.name);
+    if (reply != REPLY_FAILED && (draft.kind == DRAFT_STREAM || dump_is_whole(draft.name)))
+        return draft_commit(&draft, &error) ? reply : dump_failed(engine, &error);
+    draft_discard(&draft);
+    if (reply != REPLY_FAILED)
+        buffer_print(&engine->reply, "cannot write %s: the dump was cut short, as by a full disk", path);
+    return REPLY_FAILED;
 }

@@ -214,6 +214,21 @@ static CUDBGResult consume_logs(CUDBGCudaLogMessage *messages, uint32_t room, ui
     return CUDBG_SUCCESS;
 }
 
+/* Copies $MOCK_DUMP, which may be a pipe, and takes no notice of a write that fails. */
+static CUDBGResult write_dump(const char *path, CUDBGCoredumpGenerationFlags flags)
+{
+    const char *model = getenv("MOCK_DUMP");
+    FILE *to = model ? fopen(path, "we") : NULL, *from = to ? fopen(model, "re") : NULL;
+    char bytes[4096];
+    for (size_t size; from && (size = fread(bytes, 1, sizeof bytes, from));)
+        fwrite(bytes, 1, size, to);
+    if (from)
+        fclose(from);
+    if (to)
+        fclose(to);
+    return from ? CUDBG_SUCCESS : CUDBG_ERROR_INVALID_ARGS;
+}
+
 static CUDBGResult decline(void)
 {
     return CUDBG_ERROR_UNKNOWN_FUNCTION;
@@ -253,6 +268,7 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
                 .READ_REGISTER_RANGE = read_registers,
                 .readGlobalMemory = read_global,
                 .readGenericMemory = read_generic,
+                .generateCoredump = write_dump,
                 .readCPUCallStack = read_launch_stack,
                 .consumeCudaLogs = consume_logs}};
     for (size_t i = 0; i < sizeof table.slots / sizeof *table.slots; i++)

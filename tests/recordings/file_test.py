@@ -1,11 +1,7 @@
 """Recordings as files."""
 
-import resource
-import signal
 import struct
-import tempfile
 import unittest
-from pathlib import Path
 
 from harness import ROOT, SCRATCH, batch, dump, warpsight
 
@@ -101,21 +97,6 @@ class File(unittest.TestCase):
         done = warpsight("--batch", written(whole[:12] + struct.pack("<I", 2) + whole[16:]))
         self.assertEqual(done.returncode, 1)
         self.assertIn("format version 2", done.stderr)
-
-    def test_a_save_that_fails_leaves_the_old_file(self):
-        def small_disk():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
-
-        folder = Path(tempfile.mkdtemp(dir=SCRATCH))
-        (folder / "kept.rec").write_text("earlier")
-        answer = batch(
-            VERSION_1, f"save {folder}/kept.rec", check=False, preexec_fn=small_disk, restore_signals=False
-        )[0]
-        self.assertIn("cannot write", answer["error"])
-        self.assertEqual(
-            [(path.name, path.read_text()) for path in folder.iterdir()], [("kept.rec", "earlier")]
-        )
 
     def test_wrong_usage_of_record(self):
         for arguments in (

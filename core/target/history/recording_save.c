@@ -1,7 +1,7 @@
-#include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
+
+#include "core/base/draft.h"
 
 #include "core/target/history/recording.h"
 
@@ -9,7 +9,7 @@ typedef struct {
     FILE *file;
     ZSTD_CCtx *compressor;
     Buffer chunk;
-    bool failed;
+    const char *trouble; /* the compressor's */
 } Writer;
 
 static void put(Writer *writer, uint64_t number)
@@ -37,7 +37,10 @@ static void end_chunk(Writer *writer)
     size_t room = ZSTD_compressBound(writer->chunk.count);
     void *frame = allocate(room, 1);
     size_t size = ZSTD_compress2(writer->compressor, frame, room, writer->chunk.at, writer->chunk.count);
-    writer->failed |= ZSTD_isError(size) || fwrite(frame, 1, size, writer->file) != size;
+    if (ZSTD_isError(size))
+        writer->trouble = ZSTD_getErrorName(size);
+    else
+        fwrite(frame, 1, size, writer->file);
     buffer_cut(&writer->chunk, 0);
     free(frame);
 }
@@ -173,25 +176,17 @@ bool recording_save(Target *target, const KeptSource *sources, size_t source_cou
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return fail(error, "cannot write %s: it is not a regular file", path);
-    char *draft = formatted("%s.XXXXXX", path);
-    int descriptor = mkstemp(draft); /* readable by its owner alone */
-    Writer writer = {.file = descriptor < 0 ? NULL : fdopen(descriptor, "wb")};
-    bool saved = writer.file;
-    if (saved) {
-        writer.compressor = ZSTD_createCCtx();
-        ZSTD_CCtx_setParameter(writer.compressor, ZSTD_c_checksumFlag, 1);
-        ZSTD_CCtx_setParameter(writer.compressor, ZSTD_c_compressionLevel, 9);
-        write_recording(&writer, target, sources, source_count);
-        ZSTD_freeCCtx(writer.compressor);
-        list_free(&writer.chunk);
-        saved = !writer.failed && fflush(writer.file) == 0 && !ferror(writer.file) && fsync(descriptor) == 0;
-        saved = fclose(writer.file) == 0 && saved && rename(draft, path) == 0;
-    }
-    if (!saved) {
-        (void)fail(error, "cannot write %s: %s", path, strerror(errno));
-        if (descriptor >= 0)
-            unlink(draft);
-    }
-    free(draft);
-    return saved;
+    Draft draft;
+    if (!draft_open(&draft, path, error))
+        return false;
+    Writer writer = {.file = draft.file, .compressor = ZSTD_createCCtx()};
+    ZSTD_CCtx_setParameter(writer.compressor, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(writer.compressor, ZSTD_c_compressionLevel, 9);
+    write_recording(&writer, target, sources, source_count);
+    ZSTD_freeCCtx(writer.compressor);
+    list_free(&writer.chunk);
+    if (!writer.trouble)
+        return draft_commit(&draft, error);
+    draft_discard(&draft);
+    return fail(error, "cannot write %s: %s", path, writer.trouble);
 }
