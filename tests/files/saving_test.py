@@ -101,14 +101,14 @@ class Saving(unittest.TestCase):
     def test_history_and_breakpoints_are_private_and_outlast_a_full_disk(self):
         state = folder()
 
-        def start(limit):
-            command = ["sh", "-c", f'umask 0; ulimit -f {limit}; exec "$@"', "-", WARPSIGHT, *job("launch")]
+        def start():
+            command = ["sh", "-c", 'umask 0; exec "$@"', "-", WARPSIGHT, *job("launch")]
             return Screen(command=command, env=mocked(XDG_STATE_HOME=str(state)))
 
         def files():
             return {path: path.read_bytes() for path in state.rglob("*") if path.is_file()}
 
-        with start("unlimited") as screen:
+        with start() as screen:
             screen.expect("quit")
             screen.command("break vecAddKernel")
             wait_until(files, "the breakpoint is saved")
@@ -116,8 +116,9 @@ class Saving(unittest.TestCase):
             self.assertEqual((screen.wait(), len(files())), (0, 2))
         self.assertEqual({(path.is_dir(), mode(path)) for path in state.rglob("*")}, {(1, 0o700), (0, 0o600)})
         before = files()
-        with start(0) as screen:
+        with start() as screen:
             screen.expect("quit")
+            resource.prlimit(screen.pid, resource.RLIMIT_FSIZE, (0, 0))
             screen.command("break vecadd.cu:9")
             screen.expect("File too large")
             screen.command("quit")
