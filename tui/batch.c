@@ -14,15 +14,6 @@ static void on_interrupt(int number)
     bell_ring(&interruptible->interrupt);
 }
 
-static void write_safe(FILE *stream, const char *text, size_t size)
-{
-    Buffer safe = {0};
-    text_add_safe(&safe, text, size);
-    fwrite(buffer_text(&safe), 1, safe.count, stream);
-    fflush(stream);
-    list_free(&safe);
-}
-
 /* A carriage return stays, for the sake of progress lines: it is no escape sequence. */
 static void on_output(void *owner, int stream, const char *bytes, size_t size)
 {
@@ -34,10 +25,10 @@ static void on_output(void *owner, int stream, const char *bytes, size_t size)
     batch->held[stream - 1] = (Buffer){0};
     buffer_add(&batch->held[stream - 1], end, (size_t)(at + all.count - end));
     for (const char *stop; (stop = memchr(at, '\r', (size_t)(end - at))); at = stop + 1) {
-        write_safe(out, at, (size_t)(stop - at));
+        text_write_safe(out, at, (size_t)(stop - at));
         fputc('\r', out);
     }
-    write_safe(out, at, (size_t)(end - at));
+    text_write_safe(out, at, (size_t)(end - at));
     list_free(&all);
 }
 
@@ -75,11 +66,9 @@ static bool execute(void *owner, const char *command)
         put_text(answer.json, "error", answer.error.text);
     }
     if (batch->json) {
-        json_dumpf(answer.json, stdout, 0);
-        putchar('\n');
-        fflush(stdout);
+        print_json_line(answer.json);
     } else {
-        write_safe(stdout, buffer_text(&answer.text), answer.text.count);
+        text_write_safe(stdout, buffer_text(&answer.text), answer.text.count);
         if (!answer.ok)
             complain(answer.error.text);
     }

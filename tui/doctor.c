@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
-#include "core/commands/answer.h"
+#include "core/commands/json.h"
 #include "core/doctor/doctor.h"
 #include "tui/options.h"
 #include "tui/subcommands.h"
@@ -48,7 +48,7 @@ static void check_terminal(Checkup *checkup)
 
 static void print_text(const Checkup *checkup, const size_t counts[])
 {
-    Buffer text = {0}, safe = {0};
+    Buffer text = {0};
     EACH (check, &checkup->checks) {
         buffer_print(&text, "%-8s %-11s %s\n",
                      check->verdict == GRADE_FAILURE ? "FAILURE" : verdict_names[check->verdict],
@@ -58,10 +58,8 @@ static void print_text(const Checkup *checkup, const size_t counts[])
     }
     buffer_print(&text, "%zu failure%s, %zu warning%s\n", counts[GRADE_FAILURE],
                  plural(counts[GRADE_FAILURE]), counts[GRADE_WARNING], plural(counts[GRADE_WARNING]));
-    text_add_safe(&safe, text.at, text.count);
-    fputs(buffer_text(&safe), stdout);
+    text_write_safe(stdout, text.at, text.count);
     list_free(&text);
-    list_free(&safe);
 }
 
 static void print_json(const Checkup *checkup, bool ok)
@@ -89,8 +87,7 @@ static void print_json(const Checkup *checkup, bool ok)
         put_text(object, "targets", kernel->targets);
         put_text(object, "debug", levels[kernel->level]);
     }
-    json_dumpf(whole, stdout, 0);
-    putchar('\n');
+    print_json_line(whole);
     json_decref(whole);
 }
 
@@ -103,33 +100,22 @@ typedef struct {
 static DoctorOptions parse(int count, char **arguments)
 {
     enum { LONGEST_WAIT = 3600 };
-    static const struct option known[] = {{"json", no_argument, NULL, 'j'},
-                                          {"timeout", required_argument, NULL, 't'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const OptionRow rows[] = {{"--json", "", 'j', NULL}, {"--timeout", "SECONDS", 't', NULL},
+                                     {"-d", "DIR", 'd', NULL},  {"--help", "", 'h', NULL},
+                                     {"-h", "", 'h', NULL},     {0}};
     DoctorOptions options = {.seconds = 15};
-    Error error;
-    const char *word = arguments[1];
-    for (int option; (option = getopt_long(count, arguments, "+:d:h", known, NULL)) != -1;
-         word = arguments[optind]) {
-        const char *number = optarg;
+    for (int option; (option = option_next(count, arguments, rows)) != -1;) {
         switch (option) {
         case 'j': options.json = true; break;
         case 'd': sources_add_folder(&options.sources, optarg); break;
-        case 't':
-            if (!take_number(&number, &options.seconds) || *number || options.seconds - 1 >= LONGEST_WAIT)
-                usage_error("--timeout takes seconds, from 1 to 3600");
-            break;
-        case 'h': usage_help();
-        default:
-            (void)fail(&error, option == ':' ? "%s needs an argument" : "no option %s", word);
-            usage_error(error.text);
+        case 't': options.seconds = option_number("--timeout", LONGEST_WAIT); break;
+        default: usage_help();
         }
     }
     return options;
 }
 
-static int doctor_main(int count, char **arguments)
+int doctor_main(int count, char **arguments)
 {
     DoctorOptions options = parse(count, arguments);
     Checkup checkup = {0};
@@ -149,9 +135,3 @@ static int doctor_main(int count, char **arguments)
     sources_free(&options.sources);
     return counts[GRADE_FAILURE] ? EXIT_FAILURE : EXIT_SUCCESS;
 }
-
-const Subcommand doctor_subcommands[] = {
-    {"doctor", "[--json] [--timeout SECONDS] [-d DIR] [PROGRAM [ARG...]]",
-     "find what would keep a breakpoint from being hit", doctor_main},
-    {0},
-};

@@ -22,7 +22,7 @@ static void arrange(Screen *screen, Box area)
     screen->layout = layout_for(ui, &screen->arrangement, area);
     const Box *boxes = screen->layout.boxes;
     Pane panel = panel_pane(ui->scene), heir = panel == PANE_FINDINGS && boxes[panel].width ? panel : 0;
-    while (heir < PANE_OUTPUT && !boxes[heir].width)
+    while (heir < PANE_COUNT - 1 && !boxes[heir].width)
         heir++;
     if (!boxes[ui->active].width) {
         screen->map_displaced = !boxes[PANE_BLOCK].width;

@@ -37,16 +37,15 @@ static bool open_named(Session *session, const Options *options, Error *error)
     return opened;
 }
 
-int front_open(Session *session, const Options *options)
+int front_open(Session *session, const Options *options, Error *error)
 {
-    Error error;
-    if (!open_named(session, options, &error)) {
-        complain(error.text);
+    if (!open_named(session, options, error)) {
+        complain(error->text);
         return EXIT_FAILURE;
     }
     if (session->launch.arguments.count && !session->launch.path) {
-        (void)fail(&error, "a %s takes no arguments: options go before its name", session->target->kind);
-        complain(error.text);
+        (void)fail(error, "a %s takes no arguments: options go before its name", session->target->kind);
+        complain(error->text);
         return EXIT_USAGE;
     }
 
@@ -69,7 +68,7 @@ static int run_batch(Session *session, const Options *options)
 {
     Batch batch;
     batch_attach(&batch, session, options->json);
-    int status = front_open(session, options);
+    int status = front_open(session, options, &(Error){0});
     if (!status && !batch_run(&batch, options))
         status = EXIT_FAILURE;
     status = final_status(session, options, status);
@@ -91,7 +90,7 @@ static int run_screen(Session *session, const Options *options)
     Error error;
     worker_attach(&worker, session);
     session->launch.inherits_input = !isatty(STDIN_FILENO);
-    int status = front_open(session, options);
+    int status = front_open(session, options, &error);
     if (!status && !options_each_command(options, collect, &commands))
         status = EXIT_FAILURE;
     if (!status && !screen_run(&worker, options, &commands, &error)) {

@@ -4,8 +4,9 @@
 #include "core/control/session.h"
 #include "tui/options.h"
 
-/* Each returns an exit status. The session needs its listener first, and closing afterwards. */
-int front_open(Session *session, const Options *options);
+/* Each returns an exit status. The session needs its listener first, and closing afterwards. What keeps it
+ * from opening has been printed, too. */
+int front_open(Session *session, const Options *options, Error *error);
 int front_run(const Options *options);
 int front_main(int count, char **arguments);
 /* `warpsight attach PID`. */

@@ -136,11 +136,9 @@ static void click(Screen *screen, Press press)
 static void turn_wheel(Screen *screen, Press press)
 {
     enum { WHEEL_ROWS = 3 };
-    const Panes by_one =
-        ONLY(PANE_RANKS) | ONLY(PANE_GRID) | ONLY(PANE_BLOCK) | ONLY(PANE_STACK) | ONLY(PANE_TIMELINE);
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         if (box_holds(box_inside(screen->layout.boxes[pane]), press.x, press.y))
-            for (int i = 0; i < (by_one & ONLY(pane) ? 1 : WHEEL_ROWS); i++)
+            for (int i = 0; i < (views[pane]->wheel_by_one ? 1 : WHEEL_ROWS); i++)
                 views[pane]->move(&screen->ui, press.key == PRESS_WHEEL_UP ? GO_UP : GO_DOWN);
 }
 

@@ -1,6 +1,5 @@
 #include "tui/keymap.h"
 
-#include <ctype.h>
 #include <dirent.h>
 
 #include "core/base/embedded.h"
@@ -13,14 +12,6 @@
 enum { MOST_BINDINGS = 2000 };
 
 const char *const built_in_keymaps[] = {"default", "gdb", "vim", "vscode", "presenter", NULL};
-
-static size_t word_length(const char *text)
-{
-    size_t length = 0;
-    while (text[length] && skip_space(text + length) == text + length)
-        length++;
-    return length;
-}
 
 /* The comma between two keys is not one that names a key itself. */
 static bool take_chord(const char **line, Chord *chord, Error *error)

@@ -20,9 +20,6 @@ int main(int count, char **arguments)
     signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, the program's status would be lost */
     if (count == 2 && strcmp(arguments[1], "--supervise") == 0)
         return supervisor_main();
-    for (const Subcommand *const *each = subcommands; count > 1 && *each; each++)
-        for (const Subcommand *subcommand = *each; subcommand->name; subcommand++)
-            if (strcmp(arguments[1], subcommand->name) == 0)
-                return subcommand->run(count - 1, arguments + 1);
-    return front_main(count, arguments);
+    const Subcommand *subcommand = count > 1 ? subcommand_named(arguments[1]) : NULL;
+    return subcommand ? subcommand->run(count - 1, arguments + 1) : front_main(count, arguments);
 }

@@ -19,12 +19,10 @@ static void write_synopsis(Document *document)
     };
     for (size_t i = 0; i < COUNT(forms); i++)
         document_item(document, "warpsight", forms[i][0], forms[i][1]);
-    for (const Subcommand *const *each = subcommands; *each; each++) {
-        for (const Subcommand *subcommand = *each; subcommand->name; subcommand++) {
-            char *name = formatted("warpsight %s", subcommand->name);
-            document_item(document, name, subcommand->arguments, subcommand->summary);
-            free(name);
-        }
+    for (const Subcommand *subcommand = subcommands; subcommand->name; subcommand++) {
+        char *name = formatted("warpsight %s", subcommand->name);
+        document_item(document, name, subcommand->arguments, subcommand->summary);
+        free(name);
     }
 }
 
@@ -198,7 +196,7 @@ int print_configuration(const Options *options)
 {
     Texts complaints = {0};
     Keymap keymap = {0};
-    Buffer text = {0}, safe = {0};
+    Buffer text = {0};
     Settings settings = options_settings(options, &complaints);
     keymap_load(&keymap, &settings, &complaints);
     buffer_add_text(&text, "# settings\n");
@@ -212,13 +210,11 @@ int print_configuration(const Options *options)
         buffer_print(&text, "bind %s %s %s\n",
                      binding->pane == PANE_COUNT ? "any" : views[binding->pane]->name, binding->key_name,
                      binding->action);
-    text_add_safe(&safe, text.at, text.count);
-    fputs(buffer_text(&safe), stdout);
+    text_write_safe(stdout, text.at, text.count);
     EACH (complaint, &complaints)
         complain(*complaint);
     int status = complaints.count ? EXIT_FAILURE : EXIT_SUCCESS;
     list_free(&text);
-    list_free(&safe);
     keymap_free(&keymap);
     texts_free(&complaints);
     return status;

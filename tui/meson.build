@@ -1,11 +1,12 @@
 tui_sources = files(
   'actions.c',
   'batch.c',
+  'check.c',
   'completion.c',
-  'diagnose.c',
   'doctor.c',
   'document.c',
   'editor.c',
+  'explain.c',
   'frame.c',
   'front.c',
   'help.c',

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <inttypes.h>
 
 #include "core/base/text.h"
 #include "core/commands/command.h"
@@ -36,10 +37,9 @@ const OptionRow main_options[] = {
 
 void complain(const char *text)
 {
-    Buffer safe = {0};
-    text_add_safe(&safe, text, strlen(text));
-    fprintf(stderr, "warpsight: %s\n", buffer_text(&safe));
-    list_free(&safe);
+    char *line = formatted("warpsight: %s\n", text);
+    text_write_safe(stderr, line, strlen(line));
+    free(line);
 }
 
 void usage_help(void)
@@ -70,6 +70,7 @@ int option_next(int count, char **arguments, const OptionRow *rows)
             letter = stpcpy(letter, *row->argument ? ":" : "");
         }
     }
+    const char *word = arguments[optind];
     int code =
         (rows == main_options ? getopt_long_only : getopt_long)(count, arguments, letters, known, NULL);
     Error error;
@@ -78,7 +79,18 @@ int option_next(int count, char **arguments, const OptionRow *rows)
     if (code == ':' && optopt == 'L')
         free(lesson_find("", &error));
     else
-        (void)fail(&error, code == ':' ? "%s needs an argument" : "no option %s", arguments[optind - 1]);
+        (void)fail(&error, code == ':' ? "%s needs an argument" : "no option %s", word);
+    usage_error(error.text);
+}
+
+uint64_t option_number(const char *option, uint64_t most)
+{
+    const char *text = optarg;
+    uint64_t number;
+    Error error;
+    if (take_number(&text, &number) && !*text && number && number <= most)
+        return number;
+    (void)fail(&error, "%s takes a number from 1 to %" PRIu64, option, most);
     usage_error(error.text);
 }
 

@@ -34,6 +34,8 @@ extern const OptionRow main_options[], record_options[];
 
 /* The next option's code, with its argument in `optarg`, or -1. Exits for wrong usage. */
 int option_next(int count, char **arguments, const OptionRow *rows);
+/* That argument as a number from 1 to `most`. Exits if it is none. */
+uint64_t option_number(const char *option, uint64_t most);
 /* The user's settings, and the command line's over them. */
 Settings options_settings(const Options *options, Texts *complaints);
 

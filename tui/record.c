@@ -1,22 +1,12 @@
-#include "tui/record.h"
-
+/* `warpsight record`. */
 #include <getopt.h>
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "core/base/text.h"
+#include "core/base/draft.h"
 #include "core/control/recorder.h"
 #include "tui/batch.h"
-
-static uint64_t number_of(const char *option, const char *text, uint64_t most)
-{
-    uint64_t number;
-    Error error;
-    if (take_number(&text, &number) && !*text && number && number <= most)
-        return number;
-    (void)fail(&error, "%s takes a number from 1 to %" PRIu64, option, most);
-    usage_error(error.text);
-}
+#include "tui/subcommands.h"
 
 const OptionRow record_options[] = {
     {"-o", "FILE", 'o', "where to save every stop, with your source and data"},
@@ -42,8 +32,8 @@ static RecordOptions parse(int count, char **arguments, Session *session)
         case 'k': options.kernel = optarg; break;
         case 'b': options.blocks = optarg; break;
         case 'd': sources_add_folder(&session->sources, optarg); break;
-        case 's': options.most_stops = number_of("--stops", optarg, 1000000); break;
-        case 'm': options.pointed_bytes = number_of("--memory", optarg, 16 << 10) << 10; break;
+        case 's': options.most_stops = option_number("--stops", 1000000); break;
+        case 'm': options.pointed_bytes = option_number("--memory", 16 << 10) << 10; break;
         default: usage_help();
         }
     }
@@ -71,10 +61,11 @@ static void show_progress(void *owner, const char *what, uint64_t done, uint64_t
 /* Better to learn of it now than after the run. */
 static bool can_write(const char *path, Error *error)
 {
-    char *folder = formatted("%.*s.", (int)(base_name(path) - path), path);
-    bool writable = access(folder, W_OK) == 0;
-    free(folder);
-    return writable || fail(error, "cannot write %s: its folder is missing or not writable", path);
+    Draft trial;
+    if (!draft_open(&trial, path, error))
+        return false;
+    draft_discard(&trial);
+    return trial.kind != DRAFT_STREAM || fail(error, "cannot write %s: it is not a regular file", path);
 }
 
 int record_main(int count, char **arguments)

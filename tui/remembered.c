@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "tui/user_files.h"

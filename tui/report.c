@@ -1,14 +1,15 @@
-#include "tui/report.h"
-
+/* `warpsight report`: the whole diagnosis at once, for a batch job or a bug report. */
 #include <signal.h>
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/outcome.h"
 #include "core/control/diagnosis.h"
 #include "core/control/ranks.h"
 #include "core/target/trap.h"
 #include "tui/batch.h"
 #include "tui/front.h"
+#include "tui/subcommands.h"
 
 enum { EXIT_FAULT = 3 };
 
@@ -121,12 +122,10 @@ static bool compose(Session *session, Answer *report)
 
 static void print_report(const Answer *report, bool as_json)
 {
-    Buffer safe = {0};
-    text_add_safe(&safe, report->text.at, report->text.count);
     if (as_json)
-        json_dumpf(report->json, stdout, 0);
-    fputs(as_json ? "\n" : buffer_text(&safe), stdout);
-    list_free(&safe);
+        print_json_line(report->json);
+    else
+        text_write_safe(stdout, report->text.at, report->text.count);
 }
 
 /* A job's time limit, which comes as SIGTERM, gets the diagnosis of a hang just as Ctrl-C does. */
@@ -148,16 +147,19 @@ static bool run_to_end(Session *session, Error *error)
     return ran;
 }
 
-static int report_on(Session *session, const Options *options)
+/* Fills in the error only if there is no report. */
+static int report_on(Session *session, const Options *options, Error *error)
 {
     Answer report = {.json = json_pack("{sssb}", "command", "report", "ok", true)};
     int status = EXIT_FAILURE;
-    bool ready = options_each_command(options, obey, session);
+    bool ready =
+        options_each_command(options, obey, session) || fail(error, "a file of commands could not be read");
     if (!session->launch.path && session->target->history)
         obey(session, "timeline end");
-    if (ready && session->launch.path && !run_to_end(session, &report.error)) {
-        complain(report.error.text);
+    if (ready && session->launch.path && !run_to_end(session, error)) {
+        complain(error->text);
     } else if (ready) {
+        *error->text = '\0';
         bool ended = options->child_result && session->outcome.reason == STOP_EXITED;
         status = compose(session, &report) ? EXIT_FAULT : ended ? session->outcome.status : EXIT_SUCCESS;
         print_report(&report, options->json);
@@ -165,7 +167,7 @@ static int report_on(Session *session, const Options *options)
     batch_catch_interrupts(NULL);
     signal(SIGTERM, SIG_DFL);
     answer_free(&report);
-    return fflush(stdout) ? EXIT_FAILURE : status;
+    return ferror(stdout) ? EXIT_FAILURE : status;
 }
 
 int report_main(int count, char **arguments)
@@ -178,8 +180,11 @@ int report_main(int count, char **arguments)
     Session session = {0};
     Batch batch;
     batch_attach(&batch, &session, true); /* which keeps the program's output out of the report */
-    int status = front_open(&session, &options);
-    status = status ? status : report_on(&session, &options);
+    Error error = {0};
+    int status = front_open(&session, &options, &error);
+    status = status ? status : report_on(&session, &options, &error);
+    if (*error.text && options.json)
+        print_json_failure("report", error.text);
     session_close(&session);
     batch_free(&batch);
     options_free(&options);

@@ -118,14 +118,11 @@ static void draw(Screen *screen)
     pthread_mutex_lock(&screen->ui.worker->lock);
 }
 
-/* A table, memory or findings take the keyboard when it is asked for, unless that was from the variables. */
+/* The variables keep the keyboard, so that more of them can be added to the panel. */
 static void meet_panel(Ui *ui, const Scene *scene)
 {
     Pane pane = panel_pane(scene);
-    if (pane == PANE_MEMORY)
-        ui->ports[pane].top = ui->ports[pane].left = 0;
-    if ((pane == PANE_TABLE || pane == PANE_MEMORY || pane == PANE_FINDINGS) &&
-        (ui->active != PANE_VARIABLES || ui->maximized))
+    if (pane != PANE_COUNT && views[pane]->takes_keyboard && (ui->active != PANE_VARIABLES || ui->maximized))
         ui->active = pane;
 }
 

@@ -20,15 +20,6 @@ static void offer_all(const char *typed, Texts *words)
     texts_free(words);
 }
 
-static const Subcommand *subcommand_named(const char *name)
-{
-    for (const Subcommand *const *each = subcommands; *each; each++)
-        for (const Subcommand *subcommand = *each; subcommand->name; subcommand++)
-            if (strcmp(subcommand->name, name) == 0)
-                return subcommand;
-    return NULL;
-}
-
 /* What the option takes, in capitals, from the table or the subcommand's summary of arguments. Empty for
  * nothing. */
 static char *argument_of(const char *option, const OptionRow *rows, const Subcommand *subcommand)
@@ -60,7 +51,7 @@ static void complete_option(const char *typed, const OptionRow *rows, const Subc
     for (const OptionRow *row = rows; row && row->name; row++)
         if (row->summary)
             offer(typed, row->name, row->summary);
-    if (subcommand && rows != record_options)
+    if (subcommand && !rows)
         add_literal_words(&words, subcommand->arguments);
     offer_all(typed, &words);
 }
@@ -72,9 +63,8 @@ static void complete_operand(const char *typed, bool is_first, const Subcommand 
          : strstr(subcommand->arguments, "PID")                  ? "processes"
          : strstr(subcommand->arguments, "FILE")                 ? "files"
                                                                  : "nothing");
-    for (const Subcommand *const *each = subcommands; is_first && *each; each++)
-        for (const Subcommand *row = *each; row->name; row++)
-            offer(typed, row->name, row->summary);
+    for (const Subcommand *row = subcommands; is_first && row->name; row++)
+        offer(typed, row->name, row->summary);
     if (subcommand)
         add_literal_words(&words, subcommand->arguments);
     EACH (word, &words)
@@ -87,9 +77,7 @@ void print_shell_words(int count, char **words)
 {
     const char *typed = count ? words[count - 1] : "";
     const Subcommand *subcommand = count > 1 ? subcommand_named(words[0]) : NULL;
-    const OptionRow *rows = !subcommand || strstr(subcommand->arguments, "[OPTION...]") ? main_options
-                            : strcmp(subcommand->name, "record") == 0                   ? record_options
-                                                                                        : NULL;
+    const OptionRow *rows = subcommand ? subcommand->options : main_options;
     for (int i = subcommand != NULL; i < count - 1; i++) {
         if (*words[i] != '-' && !(subcommand && strstr(subcommand->arguments, words[i]))) {
             puts("files"); /* the program's own arguments */

@@ -47,9 +47,7 @@ static const char *find_comment(const char *line)
     for (; *at; words--) {
         if (words <= 0 && *at == '#' && (!at[1] || skip_space(at + 1) > at + 1))
             return at;
-        while (*at && skip_space(at) == at)
-            at++;
-        at = skip_space(at);
+        at = skip_space(at + word_length(at));
     }
     return line + strlen(line);
 }

@@ -122,4 +122,11 @@ static int rows(const Ui *ui, int width)
     return header_rows(access_of(ui)) + entry_rows(access_of(ui), width);
 }
 
-const View access_view = {"access", draw, move, NULL, rows};
+const View access_view = {
+    .name = "access",
+    .draw = draw,
+    .move = move,
+    .rows = rows,
+    .seat = SEAT_PANEL,
+    .panel = PANEL_ACCESS,
+};

@@ -249,4 +249,12 @@ static void click(Ui *ui, int x, int y)
         focus_on(ui, (port->top + row) * shape.across + first + column);
 }
 
-const View block_view = {"block", draw, move, click, rows};
+const View block_view = {
+    .name = "block",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_ARRANGED,
+    .wheel_by_one = true,
+};

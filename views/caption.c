@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
-#include "views/canvas.h"
 
 /* An `if`, `else` or loop, with the lines under it. */
 typedef struct {

@@ -60,7 +60,7 @@ static void draw_letter(const Scene *scene, Canvas canvas, int y, Line line)
             canvas_put(canvas, 0, y, mark->letter, mark_ink(mark, true));
 }
 
-/* The viewport's `left` tells one subject from the next, which starts at the top. */
+/* A new subject starts at the top. */
 static void draw(Ui *ui, Canvas canvas, Buffer *title)
 {
     const Findings *findings = findings_of(ui);
@@ -68,9 +68,9 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     buffer_add_text(title, findings->title);
     if (draw_panel_trouble(ui, canvas))
         return;
-    if (port->left != (int)findings->subject || !leads_somewhere(findings, port->cursor)) {
-        port->top = port->left != (int)findings->subject ? 0 : port->top;
-        port->left = (int)findings->subject;
+    if (port->subject != findings->subject || !leads_somewhere(findings, port->cursor)) {
+        port->top = port->subject != findings->subject ? 0 : port->top;
+        port->subject = findings->subject;
         port->cursor = seek(findings, 0, 1);
     }
     int total = rows(ui, canvas.width);
@@ -141,4 +141,13 @@ static void click(Ui *ui, int x, int y)
     }
 }
 
-const View findings_view = {"findings", draw, move, click, rows};
+const View findings_view = {
+    .name = "findings",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_TALL_PANEL,
+    .panel = PANEL_FINDINGS,
+    .takes_keyboard = true,
+};

@@ -300,4 +300,13 @@ void grid_jump(Ui *ui, int direction)
         ui_focus_block(ui, found->index);
 }
 
-const View grid_view = {"grid", draw, move, click, rows};
+const View grid_view = {
+    .name = "grid",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_ARRANGED,
+    .is_open = ui_has_kernel,
+    .wheel_by_one = true,
+};

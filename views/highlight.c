@@ -68,7 +68,7 @@ static Ink word_ink(const Language *language, const char *word, size_t length)
     return is_among(language->types, word, length) ? INK_TYPE : INK_PLAIN;
 }
 
-static size_t word_length(const char *at, bool is_number)
+static size_t token_length(const char *at, bool is_number)
 {
     size_t length = 1;
     while (isalnum((unsigned char)at[length]) || at[length] == '_' ||
@@ -113,7 +113,7 @@ uint8_t highlight(const Language *language, const char *line, uint8_t open, uint
             length = quoted_length(at);
             ink = INK_STRING;
         } else if (isalnum((unsigned char)*at) || *at == '_' || *at == language->directive) {
-            length = word_length(at, isdigit((unsigned char)*at));
+            length = token_length(at, isdigit((unsigned char)*at));
             ink = inks ? word_ink(language, at, length) : INK_PLAIN;
         }
         if (inks)

@@ -98,18 +98,19 @@ static void place_bottom(Plan *plan, Area *area)
     Area bottom = take(plan, area, PANE_CONSOLE, TRANSCRIPTS, BOTTOM, rows);
     place(plan, &bottom, PANE_OUTPUT, RIGHT, output_columns);
     settle(plan, bottom);
-    place(plan, area, PANE_TIMELINE, BOTTOM, 1);
+    for (Pane pane = PANE_COUNT; pane--;)
+        if (views[pane]->seat == SEAT_STRIP)
+            place(plan, area, pane, BOTTOM, MIN(wanted_rows(plan, *area, pane), area->box.height / 4));
 }
 
-/* Findings and machine code are read at length, so on a short screen the variables make way as well as the
- * grid. */
+/* On a short screen the grid makes way for a panel, and for a tall one the variables too. */
 static void place_panel(Plan *plan, Area *area)
 {
     Pane panel = panel_pane(plan->ui->scene);
     if (panel == PANE_COUNT)
         return;
     int height = area->box.height, wanted = wanted_rows(plan, *area, panel);
-    bool long_read = panel == PANE_FINDINGS || panel == PANE_SASS;
+    bool long_read = views[panel]->seat == SEAT_TALL_PANEL;
     int most = !long_read ? height * 2 / 5 : plan->ui->scene->source ? height / 2 : height * 3 / 4;
     place(plan, area, panel, BOTTOM, CLAMP(wanted, 2, most));
     if (area->box.height <= FEWEST_ROWS_FOR_TWO && has(*area, PANE_SOURCE))
@@ -189,7 +190,7 @@ static Panes wanted_panes(const Ui *ui, const Arrangement *arrangement, Box area
 {
     const Scene *scene = ui->scene;
     const Worker *worker = ui->worker;
-    Panes panes = 0, hidden = arrangement->hidden;
+    Panes panes = 0, hidden = arrangement->hidden, strips = panes_seated(SEAT_STRIP);
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         panes |= pane_is_open(ui, pane) ? ONLY(pane) : 0;
     if (!worker->output.lines.count &&
@@ -202,12 +203,11 @@ static Panes wanted_panes(const Ui *ui, const Arrangement *arrangement, Box area
     if (!scene->grid && (scene->panels.which == PANEL_FINDINGS || !scene->source))
         hidden |= ONLY(PANE_BLOCK);
     if (ui->presenting)
-        hidden |= ONLY(PANE_CONSOLE) | ONLY(PANE_TIMELINE) | (scene->grid ? ONLY(PANE_OUTPUT) : 0);
+        hidden |= ONLY(PANE_CONSOLE) | strips | (scene->grid ? ONLY(PANE_OUTPUT) : 0);
     if (arrangement->tall_console)
         hidden &= ~ONLY(PANE_CONSOLE);
     panes &= ~hidden;
-    return panes & ~(TRANSCRIPTS | ONLY(PANE_TIMELINE) | ONLY(PANE_STACK)) ? panes
-                                                                           : panes | ONLY(PANE_SOURCE);
+    return panes & ~(TRANSCRIPTS | strips | ONLY(PANE_STACK)) ? panes : panes | ONLY(PANE_SOURCE);
 }
 
 /* A pane that had no room takes another's while it has the keyboard. */

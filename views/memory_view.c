@@ -1,6 +1,7 @@
 /* What a pointer or an array holds, as a list or a matrix, coloured by heat. */
 #include <inttypes.h>
 
+#include "core/base/text.h"
 #include "views/heat.h"
 #include "views/view.h"
 
@@ -21,14 +22,9 @@ static int body_rows(const Ui *ui)
     return MAX(ui->ports[PANE_MEMORY].height - header_rows(matrix_of(ui)) - FOOTER_ROWS, 1);
 }
 
-static int digits(uint64_t number)
-{
-    return snprintf(NULL, 0, "%" PRIu64, number);
-}
-
 static int cell_width(const Matrix *matrix)
 {
-    int width = digits(matrix->window.left + matrix->window.columns - 1);
+    int width = decimal_digits(matrix->window.left + matrix->window.columns - 1);
     for (size_t i = 0; i < (size_t)matrix->window.rows * matrix->window.columns; i++)
         if (matrix->cells[i].text && !matrix->cells[i].absent)
             width = MAX(width, text_columns(matrix->cells[i].text));
@@ -99,16 +95,19 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
     buffer_print(title, "memory %s", ui->scene->panels.expression);
     if (draw_panel_trouble(ui, canvas))
         return;
+    if (port->subject != ui->scene->panels.opened)
+        port->top = port->left = 0;
+    port->subject = ui->scene->panels.opened;
     port->top = CLAMP(port->top, 0, (int)matrix->rows - body_rows(ui));
     port->left = CLAMP(port->left, 0, (int)MIN(matrix->columns, INT32_MAX) - 1);
     ui->sight.memory = (Window){(uint64_t)port->top, (uint64_t)port->left, (uint32_t)body_rows(ui),
                                 (uint32_t)MIN(canvas.width / 2, MOST_COLUMNS)};
     buffer_print(title, ": %s, %s 0x%" PRIx64, matrix->type, space_name(matrix->space), matrix->address);
     uint64_t end = MIN((uint64_t)port->top + (uint64_t)body_rows(ui), matrix->rows);
-    int label = digits(end - 1) + 3;
+    int label = decimal_digits(end - 1) + 3;
     for (uint64_t row = (uint64_t)port->top; row < end; row++) {
         int y = header_rows(matrix) + (int)row - port->top;
-        canvas_print(canvas, label - digits(row) - 3, y, INK_NAME, "[%" PRIu64 "]", row);
+        canvas_print(canvas, label - decimal_digits(row) - 3, y, INK_NAME, "[%" PRIu64 "]", row);
         if (matrix->columns == 1)
             draw_list_row(matrix, canvas, label, y, row);
     }
@@ -150,4 +149,12 @@ static int rows(const Ui *ui, int width)
     return header_rows(matrix_of(ui)) + (int)matrix_of(ui)->rows + FOOTER_ROWS;
 }
 
-const View memory_view = {"memory", draw, move, NULL, rows};
+const View memory_view = {
+    .name = "memory",
+    .draw = draw,
+    .move = move,
+    .rows = rows,
+    .seat = SEAT_PANEL,
+    .panel = PANEL_MEMORY,
+    .takes_keyboard = true,
+};

@@ -1,6 +1,7 @@
 views_sources = files(
   'access_view.c',
   'block_view.c',
+  'borders.c',
   'canvas.c',
   'caption.c',
   'findings_view.c',
@@ -9,7 +10,6 @@ views_sources = files(
   'highlight.c',
   'layout.c',
   'memory_view.c',
-  'panes.c',
   'ranks_view.c',
   'registers_view.c',
   'sass_view.c',

@@ -1,4 +1,5 @@
 /* The processes of a parallel job: a cell for each, or for several, and then who is doing what. */
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "views/heat.h"
 #include "views/view.h"
@@ -21,7 +22,7 @@ static Strip strip_of(const Ui *ui, int width, int height)
     unsigned highest = 0;
     EACH (rank, &ui->scene->ranks)
         highest = MAX(highest, rank->number);
-    int digits = snprintf(NULL, 0, "%u", highest), count = MAX(rank_count(ui), 1),
+    int digits = decimal_digits(highest), count = MAX(rank_count(ui), 1),
         room = CLAMP(height - 1, 1, MOST_STRIP_ROWS);
     Strip strip = {digits, digits + 3, MAX(width / (digits + 3), 1), 0, 1};
     if (count > strip.across * MIN(room, MOST_NUMBERED_ROWS)) {
@@ -93,23 +94,16 @@ static Samples sample_states(const Scene *scene)
 static void describe_members(Buffer *out, const Scene *scene, const RankRow *sample)
 {
     enum { LONGEST = 14 };
-    size_t count = 0;
-    const RankRow *end = scene->ranks.at + scene->ranks.count;
-    for (const RankRow *rank = scene->ranks.at; rank < end; rank++) {
-        const RankRow *first = rank;
-        if (!alike(rank, sample))
-            continue;
-        while (rank + 1 < end && alike(rank + 1, sample) && rank[1].number == rank->number + 1)
-            rank++;
-        buffer_print(out, "%s%u", count ? "," : "", first->number);
-        if (rank > first)
-            buffer_print(out, "-%u", rank->number);
-        count += (size_t)(rank - first) + 1;
-    }
+    Numbers members = {0};
+    EACH (rank, &scene->ranks)
+        if (alike(rank, sample))
+            numbers_add(&members, rank->number);
+    describe_ranges(&members, out);
     if (out->count > LONGEST) {
         buffer_cut(out, 0);
-        buffer_print(out, "%zu ranks", count);
+        buffer_print(out, "%zu ranks", members.count);
     }
+    list_free(&members);
 }
 
 static void draw_states(Ui *ui, Canvas canvas, int y)
@@ -195,4 +189,18 @@ static int rows(const Ui *ui, int width)
     return strip_of(ui, width, MOST_STRIP_ROWS + 1).down + states;
 }
 
-const View ranks_view = {"ranks", draw, move, click, rows};
+static bool is_open(const Ui *ui)
+{
+    return rank_count(ui);
+}
+
+const View ranks_view = {
+    .name = "ranks",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_ARRANGED,
+    .is_open = is_open,
+    .wheel_by_one = true,
+};

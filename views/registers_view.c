@@ -80,4 +80,11 @@ static void move(Ui *ui, Motion motion)
     port->top = motion_row(motion, port->top, rows(ui, port->width), port->height);
 }
 
-const View registers_view = {"registers", draw, move, NULL, rows};
+const View registers_view = {
+    .name = "registers",
+    .draw = draw,
+    .move = move,
+    .rows = rows,
+    .seat = SEAT_PANEL,
+    .panel = PANEL_REGISTERS,
+};

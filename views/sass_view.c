@@ -19,7 +19,7 @@ static int count_columns(const struct SassPanel *panel)
     uint64_t most = 0;
     for (int i = 0; i < panel->count; i++)
         most = MAX(most, panel->rows[i].instruction->threads);
-    return snprintf(NULL, 0, "%" PRIu64, most);
+    return decimal_digits(most);
 }
 
 /* As in the map, lanes that wait are in lower case. */
@@ -73,11 +73,9 @@ static void draw_source(const Scene *scene, Canvas canvas, int x, const Assembly
 static void follow(Ui *ui, const struct SassPanel *panel, int height)
 {
     Viewport *port = &ui->ports[PANE_SASS];
-    /* The pane never scrolls sideways, so `left` remembers the instruction that it last jumped to. */
-    int followed = (int)((panel->base + panel->rows[panel->current].instruction->offset) / INSTRUCTION_BYTES &
-                         INT32_MAX);
-    if (port->left != followed) {
-        port->left = followed;
+    uint64_t followed = panel->base + panel->rows[panel->current].instruction->offset;
+    if (port->subject != followed) {
+        port->subject = followed;
         port->cursor = panel->current;
         if (port->cursor < port->top || port->cursor >= port->top + height)
             port->top = port->cursor - height / 2;
@@ -169,4 +167,12 @@ static void click(Ui *ui, int x, int y)
     ui->ports[PANE_SASS].cursor = ui->ports[PANE_SASS].top + y;
 }
 
-const View sass_view = {"sass", draw, move, click, rows};
+const View sass_view = {
+    .name = "sass",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_TALL_PANEL,
+    .panel = PANEL_SASS,
+};

@@ -2,11 +2,10 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
+#include "core/control/listing.h"
 #include "views/highlight.h"
 #include "views/search.h"
 
-/* A bare `list` goes on from so many lines past the one asked for. */
-enum { LISTED_AHEAD = 5 };
 enum { MARGIN = 3 };
 
 int source_line_count(const Ui *ui)
@@ -17,11 +16,6 @@ int source_line_count(const Ui *ui)
 static Line line_at(const Ui *ui, int row)
 {
     return (Line){ui->scene->source->path, (uint32_t)row + 1};
-}
-
-static int digits(uint64_t number)
-{
-    return snprintf(NULL, 0, "%" PRIu64, number);
 }
 
 void source_show_row(Ui *ui, int row)
@@ -54,7 +48,7 @@ void source_open(Ui *ui, Line line)
 {
     if (ui->scene->source && ui->scene->source->path == line.file)
         source_show_row(ui, (int)MIN(line.number, (uint32_t)source_line_count(ui)) - 1);
-    worker_submit(ui->worker, (Job){.kind = JOB_LIST, .line = {line.file, line.number + LISTED_AHEAD}});
+    worker_submit(ui->worker, (Job){.kind = JOB_LIST, .line = listing_after(line)});
 }
 
 /* The cursor goes wherever the focus or `list` goes, and is the user's in between. */
@@ -64,7 +58,7 @@ static void follow(Ui *ui, int height)
     Viewport *port = &ui->ports[PANE_SOURCE];
     Line wanted = scene->line;
     if (scene->listed.file && (scene->grid || !same_line(scene->listed, scene->line)))
-        wanted = (Line){scene->listed.file, MAX(scene->listed.number, LISTED_AHEAD + 1) - LISTED_AHEAD};
+        wanted = listing_before(scene->listed);
     if (wanted.file && (!same_line(wanted, ui->followed) || scene->stops != ui->followed_stops)) {
         int row = (int)MIN(wanted.number, (uint32_t)source_line_count(ui)) - 1;
         bool in_view = wanted.file == ui->followed.file && row >= port->top && row < port->top + height;
@@ -112,13 +106,14 @@ static const BreakpointRow *breakpoint_on(const Scene *scene, Line line)
 
 static int count_columns(const Scene *scene)
 {
-    return scene->grid ? digits(MIN(dim3_volume(scene->grid->threads) * scene->blocks.count, 999999)) : 1;
+    return scene->grid ? decimal_digits(MIN(dim3_volume(scene->grid->threads) * scene->blocks.count, 999999))
+                       : 1;
 }
 
 int source_code_columns(const Ui *ui)
 {
-    return ui->ports[PANE_SOURCE].width - count_columns(ui->scene) - digits((uint64_t)source_line_count(ui)) -
-           5;
+    return ui->ports[PANE_SOURCE].width - count_columns(ui->scene) -
+           decimal_digits((uint64_t)source_line_count(ui)) - 5;
 }
 
 /* Returns where the code begins. */
@@ -143,7 +138,7 @@ static int draw_gutter(const Ui *ui, Canvas canvas, int y, Line line)
     if (is_focus)
         canvas_put(canvas, x + 1, y, U'▸', INK_BOLD);
     return canvas_print(canvas, x + 2, y, is_focus ? INK_BOLD : INK_DIM, "%*u ",
-                        digits((uint64_t)source_line_count(ui)), line.number);
+                        decimal_digits((uint64_t)source_line_count(ui)), line.number);
 }
 
 /* Only as much of a line is coloured as can show. */
@@ -259,8 +254,14 @@ static void click(Ui *ui, int x, int y)
         return;
     port->cursor = port->top + y;
     int first = 2 + count_columns(ui->scene);
-    if (x >= first && x < first + 2 + digits((uint64_t)source_line_count(ui)))
+    if (x >= first && x < first + 2 + decimal_digits((uint64_t)source_line_count(ui)))
         source_toggle_breakpoint(ui);
 }
 
-const View source_view = {"source", draw, move, click, NULL};
+const View source_view = {
+    .name = "source",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .seat = SEAT_ARRANGED,
+};

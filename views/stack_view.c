@@ -55,4 +55,12 @@ static void click(Ui *ui, int x, int y)
     select_frame(ui, ui->ports[PANE_STACK].top + y);
 }
 
-const View stack_view = {"stack", draw, move, click, rows};
+const View stack_view = {
+    .name = "stack",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_ARRANGED,
+    .wheel_by_one = true,
+};

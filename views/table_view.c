@@ -160,4 +160,13 @@ static int rows(const Ui *ui, int width)
     return table_of(ui)->rows.count ? HEADER_ROWS + (int)table_of(ui)->rows.count : HEADER_ROWS + WARP_LANES;
 }
 
-const View table_view = {"table", draw, move, click, rows};
+const View table_view = {
+    .name = "table",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_PANEL,
+    .panel = PANEL_TABLE,
+    .takes_keyboard = true,
+};

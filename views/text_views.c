@@ -69,5 +69,16 @@ static void move_output(Ui *ui, Motion motion)
     scroll_transcript(&ui->ports[PANE_OUTPUT], motion);
 }
 
-const View console_view = {"console", draw_console, move_console, NULL, console_rows};
-const View output_view = {"output", draw_output, move_output, NULL, NULL};
+const View console_view = {
+    .name = "console",
+    .draw = draw_console,
+    .move = move_console,
+    .rows = console_rows,
+    .seat = SEAT_ARRANGED,
+};
+const View output_view = {
+    .name = "output",
+    .draw = draw_output,
+    .move = move_output,
+    .seat = SEAT_ARRANGED,
+};

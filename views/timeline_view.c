@@ -81,8 +81,23 @@ static void click(Ui *ui, int x, int y)
 
 static int rows(const Ui *ui, int width)
 {
+    (void)ui;
     (void)width;
+    return 1;
+}
+
+static bool is_open(const Ui *ui)
+{
     return ui->scene->timeline.moments.count > 1;
 }
 
-const View timeline_view = {.name = "timeline", .draw = draw, .move = move, .click = click, .rows = rows};
+const View timeline_view = {
+    .name = "timeline",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_STRIP,
+    .is_open = is_open,
+    .wheel_by_one = true,
+};

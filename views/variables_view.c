@@ -132,6 +132,13 @@ static void draw(Ui *ui, Canvas canvas, Buffer *title)
         canvas_paragraph(canvas, y + 1, INK_DIM, scene->no_variables);
 }
 
+static void print_row(Ui *ui, const VariableRow *row)
+{
+    char *command = formatted("print %s", row->path);
+    worker_submit(ui->worker, (Job){.kind = JOB_COMMAND, .text = command});
+    free(command);
+}
+
 static void move(Ui *ui, Motion motion)
 {
     Viewport *port = &ui->ports[PANE_VARIABLES];
@@ -142,8 +149,7 @@ static void move(Ui *ui, Motion motion)
     if (row->expandable && (motion == GO_ENTER || motion == (row->expanded ? GO_LEFT : GO_RIGHT)))
         worker_submit(ui->worker, (Job){.kind = JOB_EXPAND, .text = (char *)row->path});
     else if (motion == GO_ENTER)
-        worker_submit(ui->worker, (Job){.kind = JOB_COMMAND,
-                                        .text = arena_format(&ui->scene->arena, "print %s", row->path)});
+        print_row(ui, row);
     else if (motion == GO_LEFT)
         while (row->depth && ui->scene->variables.at[port->cursor].depth >= row->depth)
             port->cursor--;
@@ -166,4 +172,12 @@ static int rows(const Ui *ui, int width)
     return row_count(ui);
 }
 
-const View variables_view = {"variables", draw, move, click, rows};
+const View variables_view = {
+    .name = "variables",
+    .draw = draw,
+    .move = move,
+    .click = click,
+    .rows = rows,
+    .seat = SEAT_ARRANGED,
+    .is_open = ui_has_kernel,
+};

@@ -2,13 +2,15 @@
 
 #include <stdarg.h>
 
-const View *const views[PANE_COUNT] = {
-    [PANE_SOURCE] = &source_view,       [PANE_GRID] = &grid_view,         [PANE_BLOCK] = &block_view,
-    [PANE_VARIABLES] = &variables_view, [PANE_STACK] = &stack_view,       [PANE_CONSOLE] = &console_view,
-    [PANE_TABLE] = &table_view,         [PANE_MEMORY] = &memory_view,     [PANE_ACCESS] = &access_view,
-    [PANE_REGISTERS] = &registers_view, [PANE_TIMELINE] = &timeline_view, [PANE_OUTPUT] = &output_view,
-    [PANE_FINDINGS] = &findings_view,   [PANE_SASS] = &sass_view,         [PANE_RANKS] = &ranks_view,
-};
+#define DECLARE_VIEW(pane, view) extern const View view;
+#define VIEW_ADDRESS(pane, view) &(view),
+EACH_PANE(DECLARE_VIEW)
+const View *const views[PANE_COUNT] = {EACH_PANE(VIEW_ADDRESS)};
+
+bool ui_has_kernel(const Ui *ui)
+{
+    return ui->scene->grid;
+}
 
 void ui_focus(Ui *ui, ThreadId thread)
 {
@@ -51,11 +53,10 @@ int motion_row(Motion motion, int row, int rows, int page)
 
 Pane panel_pane(const Scene *scene)
 {
-    static const Pane panes[] = {
-        [PANEL_NONE] = PANE_COUNT,         [PANEL_TABLE] = PANE_TABLE,       [PANEL_MEMORY] = PANE_MEMORY,
-        [PANEL_ACCESS] = PANE_ACCESS,      [PANEL_FINDINGS] = PANE_FINDINGS, [PANEL_SASS] = PANE_SASS,
-        [PANEL_REGISTERS] = PANE_REGISTERS};
-    return panes[scene->panels.which];
+    Pane pane = 0;
+    while (pane < PANE_COUNT && (!views[pane]->panel || views[pane]->panel != scene->panels.which))
+        pane++;
+    return pane;
 }
 
 Pane pane_named(const char *name, size_t length)
@@ -67,15 +68,18 @@ Pane pane_named(const char *name, size_t length)
     return pane;
 }
 
+Panes panes_seated(Seat seat)
+{
+    Panes panes = 0;
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        panes |= views[pane]->seat == seat ? ONLY(pane) : 0;
+    return panes;
+}
+
 bool pane_is_open(const Ui *ui, Pane pane)
 {
-    if (pane == PANE_RANKS)
-        return ui->scene->ranks.count;
-    if (pane == PANE_GRID || pane == PANE_VARIABLES)
-        return ui->scene->grid;
-    if (pane == PANE_TIMELINE)
-        return views[pane]->rows(ui, ui->ports[pane].width) > 0;
-    return pane < PANE_TABLE || pane > PANE_REGISTERS || pane == panel_pane(ui->scene);
+    const View *view = views[pane];
+    return view->panel ? view->panel == ui->scene->panels.which : !view->is_open || view->is_open(ui);
 }
 
 bool draw_panel_trouble(const Ui *ui, Canvas canvas)

@@ -3,29 +3,7 @@
 
 #include "core/scene/worker.h"
 #include "views/canvas.h"
-
-typedef enum {
-    PANE_SOURCE,
-    PANE_RANKS,
-    PANE_GRID,
-    PANE_BLOCK,
-    PANE_VARIABLES,
-    PANE_STACK,
-    PANE_TABLE,
-    PANE_MEMORY,
-    PANE_ACCESS,
-    PANE_FINDINGS,
-    PANE_SASS,
-    PANE_REGISTERS,
-    PANE_TIMELINE,
-    PANE_CONSOLE,
-    PANE_OUTPUT,
-    PANE_COUNT
-} Pane;
-
-/* A set of them. */
-typedef uint32_t Panes;
-#define ONLY(pane) ((Panes)1 << (pane))
+#include "views/panes.h"
 
 /* What a key asks of the pane that has the keyboard. */
 typedef enum {
@@ -43,6 +21,7 @@ typedef enum {
 typedef struct {
     int top, left, cursor;
     int width, height; /* as last drawn */
+    uint64_t subject;  /* what it showed then, for a view that starts afresh when that changes */
     char note[96];     /* for the right of its top border; a part may be left out at its last comma */
 } Viewport;
 
@@ -81,19 +60,30 @@ typedef struct {
     } search;
 } Ui;
 
+typedef enum {
+    SEAT_STRIP,      /* across the screen, above the console */
+    SEAT_PANEL,      /* under the source, while a command has its `panel` open */
+    SEAT_TALL_PANEL, /* the same, for one that is read at length */
+    SEAT_ARRANGED,   /* layout.c has rules for it by name */
+} Seat;
+
 typedef struct {
-    const char *name; /* in keymaps */
+    const char *name; /* in keymaps and settings */
     void (*draw)(Ui *ui, Canvas canvas, Buffer *title);
     void (*move)(Ui *ui, Motion motion);
     void (*click)(Ui *ui, int x, int y); /* may be NULL */
-    /* The rows that it would fill at this width; may be NULL. */
+    /* The rows that it would fill at this width. An arranged view may do without. */
     int (*rows)(const Ui *ui, int width);
+    Seat seat;
+    bool (*is_open)(const Ui *ui); /* NULL for always */
+    Panel panel;
+    bool takes_keyboard; /* when its panel opens */
+    bool wheel_by_one;   /* a notch of the wheel is one move, and not several */
 } View;
 
-extern const View source_view, ranks_view, grid_view, block_view, variables_view, stack_view, table_view,
-    memory_view, access_view, findings_view, sass_view, registers_view, timeline_view, console_view,
-    output_view;
 extern const View *const views[PANE_COUNT];
+
+bool ui_has_kernel(const Ui *ui);
 
 void ui_focus(Ui *ui, ThreadId thread);
 /* Keeps the thread's index if that thread lives there, else takes one that does. */
@@ -105,6 +95,7 @@ int motion_row(Motion motion, int row, int rows, int page);
 Pane panel_pane(const Scene *scene);
 /* PANE_COUNT for no such name. */
 Pane pane_named(const char *name, size_t length);
+Panes panes_seated(Seat seat);
 /* Some panes are there only at times. */
 bool pane_is_open(const Ui *ui, Pane pane);
 /* Says why the panel has nothing to show, if that is so. */

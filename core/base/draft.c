@@ -10,7 +10,9 @@
 static bool cannot_write(const Draft *draft, Error *error)
 {
     return fail(error, "cannot write %.800s: %s", draft->path,
-                errno == ENXIO ? "nothing reads from it" : strerror(errno));
+                errno == ENXIO    ? "nothing reads from it"
+                : errno == ENOENT ? "there is no such folder"
+                                  : strerror(errno));
 }
 
 static bool name_beside(const Draft *draft, const char *name, char out[PATH_MAX])

@@ -4,6 +4,7 @@ core_sources += files(
   'bytes.c',
   'child.c',
   'draft.c',
+  'ranges.c',
   'table.c',
   'text.c',
 )

@@ -34,6 +34,15 @@ void text_add_safe(Buffer *out, const char *text, size_t size)
     }
 }
 
+void text_write_safe(FILE *stream, const char *text, size_t size)
+{
+    Buffer safe = {0};
+    text_add_safe(&safe, text, size);
+    fwrite(buffer_text(&safe), 1, safe.count, stream);
+    fflush(stream);
+    list_free(&safe);
+}
+
 size_t text_unfinished(const char *text, size_t size)
 {
     for (size_t back = 1; back <= MIN(size, 3); back++) {
@@ -109,6 +118,14 @@ const char *skip_space(const char *text)
     return text;
 }
 
+size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] && !space_at(text + length, SIZE_MAX))
+        length++;
+    return length;
+}
+
 char *trimmed(const char *text, size_t length)
 {
     size_t start = 0, end = 0;
@@ -172,6 +189,14 @@ const char *base_name(const char *path)
 const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+int decimal_digits(uint64_t number)
+{
+    int digits = 1;
+    while (number /= 10)
+        digits++;
+    return digits;
 }
 
 size_t text_distance(const char *a, const char *b)

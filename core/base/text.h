@@ -1,6 +1,8 @@
 /* Text from programs, sources and dumps, made safe to show, and the small tools that commands parse with. */
 #pragma once
 
+#include <stdio.h>
+
 #include "core/base/bytes.h"
 
 /* Takes one character off the front of the text. A byte that is not UTF-8 comes back as U+FFFD. */
@@ -8,12 +10,16 @@ int32_t text_next(const char **at, const char *end);
 /* Appends the text with control characters spelled out (`^[`), so that no terminal obeys it. Keeps newlines
  * and tabs. */
 void text_add_safe(Buffer *out, const char *text, size_t size);
+/* Likewise. */
+void text_write_safe(FILE *stream, const char *text, size_t size);
 /* How much of the text's end is an unfinished UTF-8 character. */
 size_t text_unfinished(const char *text, size_t size);
 /* Splits a file into lines, whichever way they end, and drops a byte-order mark. UTF-16 is converted. */
 Texts text_lines(Reader contents);
 
 const char *skip_space(const char *text);
+/* Up to the next space. */
+size_t word_length(const char *text);
 /* A trimmed copy. */
 char *trimmed(const char *text, size_t length);
 /* Of a message, say, whose further lines point at the mistake. */
@@ -27,5 +33,6 @@ bool take_word(const char **text, const char *word);
 bool take_number(const char **text, uint64_t *number);
 const char *base_name(const char *path);
 const char *plural(uint64_t count);
+int decimal_digits(uint64_t number);
 /* Edit distance, for suggesting the nearest name. */
 size_t text_distance(const char *a, const char *b);

@@ -4,8 +4,8 @@
 #include "core/commands/answer.h"
 #include "core/commands/csv.h"
 #include "core/commands/gather.h"
-#include "core/commands/listing.h"
 #include "core/commands/query.h"
+#include "core/commands/thread_json.h"
 #include "core/eval/spread.h"
 
 static void say_rows(const Columns *columns, TableRows rows, Answer *answer)

@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 
@@ -57,13 +58,19 @@ static const char *find_if(const char *text)
  */
 static bool take_ranks(char *text, Numbers *ranks, Answer *answer)
 {
+    enum { MOST_RANKS = 1 << 16 };
     for (char *at = text; *at; at++) {
         const char *list = skip_space(at);
         if ((at > text && list == at) || !(take_word(&list, "rank") || take_word(&list, "ranks")) ||
             !isdigit((unsigned char)*list))
             continue;
         *at = '\0';
-        return parse_ranges(list, ranks) || refuse(answer, "ranks are listed like `rank 0,2-3`");
+        for (Interval range; *list;) {
+            if (!take_range(&list, &range) || range.last >= MOST_RANKS)
+                return refuse(answer, "ranks are listed like `rank 0,2-3`");
+            numbers_add_range(ranks, range);
+        }
+        break;
     }
     return true;
 }
@@ -160,18 +167,14 @@ static Breakpoint *take_breakpoint(Session *session, const char **arguments, Ans
 static bool choose(Session *session, const char *arguments, Numbers *chosen, Answer *answer)
 {
     (void)take_word(&arguments, "breakpoints");
-    uint64_t first = 1, last = UINT64_MAX;
+    Interval range = {1, UINT64_MAX};
     do {
-        if (*arguments) {
-            const Breakpoint *breakpoint = take_breakpoint(session, &arguments, answer);
-            if (!breakpoint)
-                return false;
-            first = last = breakpoint->number;
-        }
-        if (*arguments == '-' && (arguments++, !take_number(&arguments, &last)))
+        if (*arguments && !take_breakpoint(session, &(const char *){arguments}, answer))
+            return false;
+        if (*arguments && !take_range(&arguments, &range))
             return refuse(answer, "a range is written like 2-4");
         EACH (breakpoint, &session->breakpoints.all)
-            if ((*breakpoint)->number >= first && (*breakpoint)->number <= last)
+            if (interval_holds(range, (*breakpoint)->number))
                 numbers_add(chosen, (*breakpoint)->number);
     } while (*arguments);
     return true;

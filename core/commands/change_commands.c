@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/gather.h"
+#include "core/commands/outcome.h"
 #include "core/commands/query.h"
 #include "core/eval/assign.h"
 #include "core/eval/evaluate.h"

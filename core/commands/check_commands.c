@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/diagnosis_commands.h"
+#include "core/commands/outcome.h"
 #include "core/control/checker.h"
 #include "core/control/rerun.h"
 
@@ -16,12 +17,14 @@ static bool show_report(Session *session, Report *report, Answer *answer)
 
 static bool check(Session *session, const char *arguments, Answer *answer)
 {
-    const char *const *tool = checker_tools;
-    while (*arguments && *tool && strcasecmp(arguments, *tool) != 0)
-        tool++;
-    if (!*tool)
-        return refuse(answer, "the tools are memcheck, racecheck, synccheck and initcheck, not `%s`",
-                      arguments);
+    const char *tool = *arguments ? checker_tool_named(arguments) : checker_tools[0];
+    if (!tool)
+        return refuse(answer, CHECKER_TOOLS_ARE ", not `%s`", arguments);
+    if (session->launch.host)
+        return refuse(answer,
+                      "`check` runs the program here, not on %s: run compute-sanitizer there with "
+                      "--log-file, and `check from` that file",
+                      session->launch.host);
     if (!session->launch.path)
         return refuse(answer, "a %s cannot run: give warpsight the program to check it",
                       session->target->kind);
@@ -29,7 +32,7 @@ static bool check(Session *session, const char *arguments, Answer *answer)
         session->target->ops->kill(session->target);
         session->has_outcome = false;
     }
-    return show_report(session, checker_run(session, *tool, &answer->error), answer);
+    return show_report(session, checker_run(session, tool, &answer->error), answer);
 }
 
 static bool check_from(Session *session, const char *arguments, Answer *answer)

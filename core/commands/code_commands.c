@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/query.h"
-#include "core/eval/arithmetic.h"
 #include "core/eval/assembly.h"
 #include "core/symbols/names.h"
 

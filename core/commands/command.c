@@ -5,35 +5,34 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 
-extern const Command run_commands[], breakpoint_commands[], focus_commands[], value_commands[],
-    thread_commands[], across_commands[], which_commands[], display_commands[], memory_commands[],
-    change_commands[], history_commands[], source_commands[], session_commands[], code_commands[],
-    cuda_commands[], diagnosis_commands[], check_commands[], host_commands[], rank_commands[];
+/* Each file of commands, in the order of `help`. */
+#define EACH_TOPIC(ROW)                                                                                      \
+    ROW("Running", run_commands)                                                                             \
+    ROW("Breakpoints", breakpoint_commands)                                                                  \
+    ROW("Focus and frames", focus_commands)                                                                  \
+    ROW("Values", value_commands)                                                                            \
+    ROW("Keeping values in view", display_commands)                                                          \
+    ROW("Memory and registers", memory_commands)                                                             \
+    ROW("Changes", change_commands)                                                                          \
+    ROW("Blocks that have not started", await_commands)                                                      \
+    ROW("Tables of threads", across_commands)                                                                \
+    ROW("Finding threads", which_commands)                                                                   \
+    ROW("What went wrong", diagnosis_commands)                                                               \
+    ROW("Checking with compute-sanitizer", check_commands)                                                   \
+    ROW("The GPU", cuda_commands)                                                                            \
+    ROW("The host's side", host_commands)                                                                    \
+    ROW("Ranks and processes", rank_commands)                                                                \
+    ROW("Machine code", code_commands)                                                                       \
+    ROW("History and recordings", history_commands)                                                          \
+    ROW("Source", source_commands)                                                                           \
+    ROW("Session", session_commands)
 
-const Topic command_topics[] = {
-    {"Running", run_commands},
-    {"Breakpoints", breakpoint_commands},
-    {"Focus and frames", focus_commands},
-    {"Values", value_commands},
-    {"Keeping values in view", display_commands},
-    {"Memory and registers", memory_commands},
-    {"Changes", change_commands},
-    {"All threads at once", thread_commands},
-    {"Tables of threads", across_commands},
-    {"Finding threads", which_commands},
-    {"What went wrong", diagnosis_commands},
-    {"Checking with compute-sanitizer", check_commands},
-    {"The GPU", cuda_commands},
-    {"The host's side", host_commands},
-    {"Ranks and processes", rank_commands},
-    {"Machine code", code_commands},
-    {"History and recordings", history_commands},
-    {"Source", source_commands},
-    {"Session", session_commands},
-    {0},
-};
+#define DECLARE_COMMANDS(title, commands) extern const Command commands[];
+#define TOPIC(title, commands) {title, commands},
+EACH_TOPIC(DECLARE_COMMANDS)
+const Topic command_topics[] = {EACH_TOPIC(TOPIC){0}};
 
-static size_t word_length(const char *text)
+static size_t name_length(const char *text)
 {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || (length && (text[length] == '-' || text[length] == '_') &&
@@ -47,7 +46,7 @@ static int match_name(const char *name, const char **line)
 {
     int score = 0;
     for (const char *at = *line; *name; name = skip_space(name + strcspn(name, " "))) {
-        size_t length = word_length(at);
+        size_t length = name_length(at);
         if (!length || strncasecmp(at, name, length) != 0)
             return 0;
         score += length == strcspn(name, " ") ? 4 : 3;
@@ -58,7 +57,7 @@ static int match_name(const char *name, const char **line)
 
 static int match(const Command *command, const char **line)
 {
-    size_t length = word_length(*line);
+    size_t length = name_length(*line);
     for (const char *alias = command->aliases; alias && *alias;
          alias = skip_space(alias + strcspn(alias, " "))) {
         if (length == strcspn(alias, " ") && strncasecmp(*line, alias, length) == 0) {
@@ -72,26 +71,88 @@ static int match(const Command *command, const char **line)
 /* A short form that once meant one of these goes on meaning it, whatever is added. */
 static bool is_senior(const Command *command)
 {
-    static const char seniors[] =
-        "|access|across|await "
-        "block|backtrace|break|colour|condition|continue|cuda|delete|directory|disable|display"
-        "|down|enable|finish|frame|generate-core-file|help|hide|history|ignore|info args|info breakpoints"
-        "|info cuda kernels|info cuda warps|info display|info divergence|info locals|info "
-        "registers|input|kill|list"
-        "|match next|match "
-        "previous|memory|next|notes|print|ptype|quit|registers|reverse-continue|reverse-finish"
-        "|reverse-next|reverse-step|run|save|set args|set breakpoint pending|set confirm|set environment"
-        "|set keep-history|set pagination|set spread|set step|set variable|start|step|stepi|table add|table "
-        "export"
-        "|table remove|table sort|tbreak|timeline|undisplay|until|up|watch|whatis|which|x|";
-    char name[64];
-    snprintf(name, sizeof name, "|%s|", command->name);
-    return strstr(seniors, name);
+    static const char *const seniors[] = {"access",
+                                          "across",
+                                          "await block",
+                                          "backtrace",
+                                          "break",
+                                          "colour",
+                                          "condition",
+                                          "continue",
+                                          "cuda",
+                                          "delete",
+                                          "directory",
+                                          "disable",
+                                          "display",
+                                          "down",
+                                          "enable",
+                                          "finish",
+                                          "frame",
+                                          "generate-core-file",
+                                          "help",
+                                          "hide",
+                                          "history",
+                                          "ignore",
+                                          "info args",
+                                          "info breakpoints",
+                                          "info cuda kernels",
+                                          "info cuda warps",
+                                          "info display",
+                                          "info divergence",
+                                          "info locals",
+                                          "info registers",
+                                          "input",
+                                          "kill",
+                                          "list",
+                                          "match next",
+                                          "match previous",
+                                          "memory",
+                                          "next",
+                                          "notes",
+                                          "print",
+                                          "ptype",
+                                          "quit",
+                                          "registers",
+                                          "reverse-continue",
+                                          "reverse-finish",
+                                          "reverse-next",
+                                          "reverse-step",
+                                          "run",
+                                          "save",
+                                          "set args",
+                                          "set breakpoint pending",
+                                          "set confirm",
+                                          "set environment",
+                                          "set keep-history",
+                                          "set pagination",
+                                          "set spread",
+                                          "set step",
+                                          "set variable",
+                                          "start",
+                                          "step",
+                                          "stepi",
+                                          "table add",
+                                          "table export",
+                                          "table remove",
+                                          "table sort",
+                                          "tbreak",
+                                          "timeline",
+                                          "undisplay",
+                                          "until",
+                                          "up",
+                                          "watch",
+                                          "whatis",
+                                          "which",
+                                          "x"};
+    for (size_t i = 0; i < COUNT(seniors); i++)
+        if (strcmp(seniors[i], command->name) == 0)
+            return true;
+    return false;
 }
 
 static void explain_unknown(const char *line, Error *error)
 {
-    char *word = trimmed(line, MAX(word_length(line), MIN(strcspn(line, " \t"), 40)));
+    char *word = trimmed(line, MAX(name_length(line), MIN(strcspn(line, " \t"), 40)));
     const char *nearest = NULL;
     Buffer family = {0};
     for (const Topic *topic = command_topics; topic->title; topic++) {

@@ -3,7 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
-#include "core/commands/listing.h"
+#include "core/commands/thread_json.h"
 #include "core/explain/census.h"
 #include "core/symbols/names.h"
 

@@ -37,12 +37,6 @@ bool answer_findings(Session *session, Subject subject, Answer *answer)
     return false;
 }
 
-static json_t *put_object(json_t *object, const char *key)
-{
-    json_object_set_new(object, key, json_object());
-    return json_object_get(object, key);
-}
-
 void answer_fault(Session *session, Answer *answer)
 {
     const Fault *fault = diagnosis_fault(session);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/gather.h"
@@ -70,28 +71,31 @@ static bool display(Session *session, const char *arguments, Answer *answer)
     return true;
 }
 
-static void remove_display(Inspection *inspection, Display *display)
+static bool has_display(const Inspection *inspection, uint64_t number)
 {
-    expression_free(display->expression);
-    list_remove(&inspection->displays, display);
+    EACH (each, &inspection->displays)
+        if (each->number == number)
+            return true;
+    return false;
 }
 
 static bool undisplay(Session *session, const char *arguments, Answer *answer)
 {
     Inspection *inspection = &session->inspection;
-    while (!*arguments && inspection->displays.count)
-        remove_display(inspection, inspection->displays.at);
-    while (*arguments) {
-        uint64_t number;
-        Display *found = NULL;
-        if (!take_number(&arguments, &number))
+    Interval range = {1, UINT64_MAX};
+    do {
+        bool named = *arguments;
+        if (named && !take_range(&arguments, &range))
             return refuse(answer, "expected a display's number: `info display` lists them");
-        EACH (each, &inspection->displays)
-            found = each->number == number ? each : found;
-        if (!found)
-            return refuse(answer, "no display %" PRIu64 ": `info display` lists them", number);
-        remove_display(inspection, found);
-    }
+        if (named && !has_display(inspection, range.first))
+            return refuse(answer, "no display %" PRIu64 ": `info display` lists them", range.first);
+        for (size_t i = inspection->displays.count; i--;) {
+            if (interval_holds(range, inspection->displays.at[i].number)) {
+                expression_free(inspection->displays.at[i].expression);
+                list_remove(&inspection->displays, &inspection->displays.at[i]);
+            }
+        }
+    } while (*arguments);
     return true;
 }
 
@@ -135,6 +139,6 @@ const Command display_commands[] = {
     {"info display", "", "", "list them", list_displays, false},
     {"colour", "color", "[EXPR]", "colour the block's map by a value; alone, by line again", colour, false},
     {"set spread", "", "[warp|block]", "compare variables over the warp or the block", set_spread, false},
-    {"hide", "", "", "close the table, memory, access or registers pane", hide, false},
+    {"hide", "", "", "close the pane that a command opened, such as a table", hide, false},
     {0},
 };

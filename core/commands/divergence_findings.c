@@ -10,7 +10,7 @@
 
 static json_t *put_party(json_t *array, const Divergence *divergence, const Party *party)
 {
-    json_t *object = append_object(array), *first = json_object();
+    json_t *object = append_object(array);
     put_line(object, party->spots.at->line);
     put_text(object, "function", party->spots.at->function);
     put_number(object, "threads", party->threads);
@@ -18,15 +18,14 @@ static json_t *put_party(json_t *array, const Divergence *divergence, const Part
         put_text(object, "rule", party->rule.expression);
         put_text(object, "description", party->rule.words);
     }
-    put_thread(first, divergence->grid, party->first);
-    json_object_set_new(object, "first", first);
+    put_thread(put_object(object, "first"), divergence->grid, party->first);
     return object;
 }
 
 static void add_party_row(Findings *findings, const Divergence *divergence, const Party *party,
                           const char *doing)
 {
-    int width = snprintf(NULL, 0, "%" PRIu64, divergence->threads);
+    int width = decimal_digits(divergence->threads);
     FindingRow *row =
         add_row(findings, ROW_PLAIN, 0, "%*" PRIu64 " thread%-1s %s %s%s%s", width, party->threads,
                 plural(party->threads), doing, spot_text(party->spots.at[0], findings->arena),

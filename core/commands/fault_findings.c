@@ -5,7 +5,6 @@
 #include "core/commands/answer.h"
 #include "core/commands/findings.h"
 #include "core/eval/access.h"
-#include "core/explain/exceptions.h"
 #include "core/symbols/names.h"
 
 enum { MOST_ROWS = 12 };
@@ -20,8 +19,7 @@ static void put_culprit(json_t *object, const Grid *grid, const Culprit *culprit
         put_text(object, "where", near->text);
     if (!near->measured)
         return;
-    json_t *nearest = json_object();
-    json_object_set_new(object, "nearest", nearest);
+    json_t *nearest = put_object(object, "nearest");
     if (near->name)
         put_text(nearest, "name", near->name);
     put_address(nearest, "start", near->start);

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/host_commands.h"
+#include "core/control/coordinates.h"
 #include "core/eval/format.h"
 #include "core/symbols/names.h"
 
@@ -16,25 +17,6 @@ typedef struct {
     bool given[COORDINATES];
     Dim3 value[COORDINATES];
 } Wanted;
-
-/* `5`, `1,2` or `(1,2,3)`. */
-static bool take_dim3(const char **text, Dim3 *value)
-{
-    uint64_t parts[3] = {0};
-    bool bracketed = **text == '(';
-    const char *at = skip_space(*text + bracketed);
-    for (size_t i = 0;; at = skip_space(at + 1)) {
-        if (!take_number(&at, &parts[i]) || parts[i] > UINT32_MAX)
-            return false;
-        if (++i == 3 || *at != ',')
-            break;
-    }
-    *value = (Dim3){(uint32_t)parts[0], (uint32_t)parts[1], (uint32_t)parts[2]};
-    if (bracketed && *at != ')')
-        return false;
-    *text = skip_space(at + bracketed);
-    return true;
-}
 
 static bool parse_wanted(const char *arguments, Wanted *wanted, Answer *answer)
 {

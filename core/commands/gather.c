@@ -3,7 +3,8 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 
-Viewpoint gather_viewpoint(Session *session)
+/* Of the selected frame; if the focus thread is not alive, of the nearest that is. */
+static Viewpoint gather_viewpoint(Session *session)
 {
     Stack stack;
     Frame frame;

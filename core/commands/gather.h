@@ -3,8 +3,6 @@
 
 #include "core/control/session.h"
 
-/* Of the selected frame; if the focus thread is not alive, of the nearest that is. Needs a kernel. */
-Viewpoint gather_viewpoint(Session *session);
 /* Fills in the question's warps, and its viewpoint if it has none. Reads nothing. The caller releases it. */
 Column *gather_column(Session *session, Span span, Question question, Error *error);
 /* The same, but it reads the focus block before a whole grid, so that a slip of the hand costs no long read.

@@ -1,6 +1,7 @@
 /* Commands that go through the stops that were kept. */
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/outcome.h"
 #include "core/control/recorder.h"
 #include "core/eval/evaluate.h"
 #include "core/explain/splits.h"

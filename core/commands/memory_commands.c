@@ -4,10 +4,9 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/examine.h"
-#include "core/commands/listing.h"
 #include "core/commands/query.h"
+#include "core/commands/thread_json.h"
 #include "core/eval/access.h"
-#include "core/eval/lookup.h"
 #include "core/eval/matrix.h"
 #include "core/eval/registers.h"
 

@@ -1,6 +1,7 @@
 /* Commands about processes: the ranks of a job, and one that was started elsewhere. */
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/outcome.h"
 
 static bool info_ranks(Session *session, const char *arguments, Answer *answer)
 {

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/findings.h"
-#include "core/symbols/names.h"
 
 static const char *place_text(Reported place, Arena *arena)
 {
@@ -39,10 +38,8 @@ static void put_defect(json_t *object, const Defect *defect)
         put_side(append_object(accesses), defect, &defect->sides[i]);
     if (defect->side_count)
         put_side(object, defect, &defect->sides[0]);
-    if (defect->host.line.file) {
-        json_object_set_new(object, "host", json_object());
-        put_line(json_object_get(object, "host"), defect->host.line);
-    }
+    if (defect->host.line.file)
+        put_line(put_object(object, "host"), defect->host.line);
 }
 
 static void link_row(Session *session, Findings *findings, FindingRow *row, const char *number,

@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/outcome.h"
 #include "core/eval/arithmetic.h"
 
 /* Quotes, variables and patterns work as in a shell, but no shell runs. */

@@ -1,33 +1,10 @@
-#include "core/commands/source_commands.h"
-
+/* Commands that list the source, and say where to find it. */
 #include <errno.h>
 #include <sys/stat.h>
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
-
-enum { LISTED_LINES = 10 };
-
-void answer_staleness(Session *session, Answer *answer, Code code, Line line)
-{
-    if (!code.function || !line.file)
-        return;
-    const Source *source = sources_get(&session->sources, line.file);
-    const char *stale = source_staleness(&session->sources, source, code.function->image);
-    if (source->missing && !lines_stamp(code.function->image, line.file) && !strstr(line.file, ".cubin.cu") &&
-        numbers_add(&session->sources.flagged, (uintptr_t)source))
-        say(answer,
-            "the compiler saw no such file either, as with NVRTC: save the text that it was given as %s\n",
-            base_name(line.file));
-    if (!stale)
-        return;
-    char *warning =
-        formatted("%s %s, so its lines may not match the code: build again", source->found_at, stale);
-    put_text(answer->json, "stale", warning);
-    if (numbers_add(&session->sources.flagged, (uintptr_t)source))
-        say(answer, "%s\n", warning);
-    free(warning);
-}
+#include "core/control/listing.h"
 
 static const char *find_file(Session *session, const char *typed)
 {
@@ -91,7 +68,7 @@ static bool choose_lines(Session *session, const char *arguments, Line *first, u
         if (!found)
             return false;
         if (!range)
-            first->number = first->number > LISTED_LINES / 2 ? first->number - LISTED_LINES / 2 : 1;
+            *first = listing_before(*first);
     }
     if (!range)
         *last = (uint64_t)first->number + LISTED_LINES - 1;

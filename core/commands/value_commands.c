@@ -1,12 +1,7 @@
 /* Commands that show the focus thread's values. */
-#include <inttypes.h>
 
-#include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/query.h"
-#include "core/eval/arithmetic.h"
-#include "core/eval/evaluate.h"
-#include "core/eval/format.h"
 #include "core/eval/lookup.h"
 
 static bool print(Session *session, const char *arguments, Answer *answer)

@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/gather.h"
-#include "core/commands/listing.h"
+#include "core/commands/thread_json.h"
 
 /* Neighbours in a block go on one line. */
 static void say_found(const Finding *finding, const Grid *grid, Answer *answer)
@@ -32,9 +32,7 @@ static bool which(Session *session, const char *arguments, Answer *answer)
         return false;
     if (!column && !finding->text)
         return refuse(answer, "give a condition, as in `which isnan(sum)`");
-    free(finding->text);
-    list_free(&finding->threads);
-    *finding = (Finding){.text = column ? formatted("%s", arguments) : NULL, .stops = session->stops};
+    finding_begin(finding, column ? arguments : NULL, session->stops);
     if (!column) {
         say(answer, "no threads are marked now\n");
         return true;
@@ -53,11 +51,6 @@ static bool which(Session *session, const char *arguments, Answer *answer)
     return true;
 }
 
-static int thread_order(ThreadId a, ThreadId b)
-{
-    return a.block != b.block ? ORDER(a.block, b.block) : ORDER(a.thread, b.thread);
-}
-
 /* Goes round at the ends, and passes over threads that have exited since. */
 static bool jump(Session *session, bool forwards, Answer *answer)
 {
@@ -65,7 +58,7 @@ static bool jump(Session *session, bool forwards, Answer *answer)
     size_t count = finding->threads.count, passed = 0;
     if (!session_need_kernel(session, &answer->error))
         return false;
-    while (passed < count && thread_order(finding->threads.at[passed], session->focus) < (int)forwards)
+    while (passed < count && finding_order(&finding->threads.at[passed], &session->focus) < (int)forwards)
         passed++;
     for (size_t tries = 0; tries < count; tries++) {
         size_t index = (forwards ? passed + tries : passed + 2 * count - 1 - tries) % count;

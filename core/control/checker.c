@@ -8,12 +8,19 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "core/base/text.h"
 
 #define SANITIZER "compute-sanitizer"
 #define INSTALL_SANITIZER "it comes with the CUDA toolkit, whose bin folder must be on the PATH"
 
 const char *const checker_tools[] = {"memcheck", "racecheck", "synccheck", "initcheck", NULL};
+
+const char *checker_tool_named(const char *word)
+{
+    const char *const *tool = checker_tools;
+    while (*tool && strcasecmp(*tool, word) != 0)
+        tool++;
+    return *tool;
+}
 
 typedef LIST(const char *) Words;
 
@@ -95,21 +102,21 @@ static Report *check_into(Session *session, const char *tool, const char *log, i
 Report *checker_run(Session *session, const char *tool, Error *error)
 {
     const Launch *launch = &session->launch;
-    char log[] = "/tmp/warpsight-check-XXXXXX";
     int input = launch->input_file ? open(launch->input_file, O_RDONLY | O_CLOEXEC) : -1;
     if (launch->input_file && input < 0) {
         (void)fail(error, "cannot open %s: %s", launch->input_file, strerror(errno));
         return NULL;
     }
-    int made = mkstemp(log);
+    FILE *log = tmpfile(); /* it has no name, so it is private, and goes however warpsight ends */
     Report *report = NULL;
-    if (made < 0) {
+    if (!log) {
         (void)fail(error, "cannot make a file for the report in /tmp: %s", strerror(errno));
     } else {
-        close(made);
-        report =
-            check_into(session, tool, log, input < 0 && launch->inherits_input ? STDIN_FILENO : input, error);
-        unlink(log);
+        char *path = formatted("/proc/%d/fd/%d", getpid(), fileno(log));
+        report = check_into(session, tool, path, input < 0 && launch->inherits_input ? STDIN_FILENO : input,
+                            error);
+        free(path);
+        fclose(log);
     }
     close(input);
     return report;

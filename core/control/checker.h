@@ -6,6 +6,9 @@
 
 /* Ends in NULL. The first is the usual one. */
 extern const char *const checker_tools[];
+#define CHECKER_TOOLS_ARE "the tools are memcheck, racecheck, synccheck and initcheck"
+/* As the list spells it, or NULL. */
+const char *checker_tool_named(const char *word);
 
 /* The program's output goes where it always does. After an interrupt, the report is of what was found so far.
  */

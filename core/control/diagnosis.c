@@ -1,6 +1,7 @@
 #include "core/control/diagnosis.h"
 
 #include "core/control/checker.h"
+#include "core/control/listing.h"
 
 static void forget_stop(Diagnosis *diagnosis)
 {
@@ -72,18 +73,8 @@ void diagnosis_show(Session *session, Subject subject)
 
 void diagnosis_show_line(Session *session, Line line)
 {
-    enum { LISTED_AFTER = 5 }; /* `listed` is where a listing around the line would end */
     session->diagnosis->shown = line;
-    session->listed = line.file ? (Line){line.file, line.number + LISTED_AFTER} : line;
-}
-
-Finding *diagnosis_begin_marks(Session *session, const char *text)
-{
-    Finding *finding = &session->inspection.finding;
-    free(finding->text);
-    list_free(&finding->threads);
-    *finding = (Finding){.text = formatted("%s", text), .stops = session->stops};
-    return finding;
+    session->listed = line.file ? listing_after(line) : line;
 }
 
 void diagnosis_focus_on_fault(Session *session)
@@ -93,9 +84,10 @@ void diagnosis_focus_on_fault(Session *session)
         diagnosis_show_line(session, fault->spot.line);
         return;
     }
-    Finding *marks = diagnosis_begin_marks(session, !fault->doubt                      ? "guilty"
-                                                    : fault->evidence == EVIDENCE_NONE ? "suspects"
-                                                                                       : "likely guilty");
+    const char *verdict = !fault->doubt                      ? "guilty"
+                          : fault->evidence == EVIDENCE_NONE ? "suspects"
+                                                             : "likely guilty";
+    Finding *marks = finding_begin(&session->inspection.finding, verdict, session->stops);
     EACH (culprit, &fault->culprits)
         list_push(&marks->threads, culprit->thread);
     session_focus(session, session->outcome.thread = fault->blamed);

@@ -46,6 +46,4 @@ bool diagnosis_may_hang(Session *session);
 void diagnosis_show(Session *session, Subject subject);
 /* Brings the line into the source pane, wherever the focus is. */
 void diagnosis_show_line(Session *session, Line line);
-/* As `which` does. The threads are of one grid, and must then be added in order. */
-Finding *diagnosis_begin_marks(Session *session, const char *text);
 void diagnosis_focus_on_fault(Session *session);

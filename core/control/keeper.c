@@ -10,20 +10,12 @@ const Allowance step_allowance = {.local = 1024, .shared = 8 << 10, .pointed = 4
 const Allowance recording_allowance = {
     .local = 64 << 10, .shared = 256 << 10, .pointed = 64 << 10, .thorough = true};
 
-static bool touch(Target *target, Thread thread, Space space, uint64_t address, size_t size)
-{
-    void *bytes = reallocate(NULL, size, 1);
-    bool read = !target_read(target, thread, space, address, bytes, size);
-    free(bytes);
-    return read;
-}
-
 /* How many bytes can be read from the start of a page, up to a limit. Nothing tells an allocation's size. */
 static size_t readable(Target *target, Thread thread, Space space, uint64_t start, size_t limit)
 {
     size_t low = 0, high = (limit + PAGE_BYTES - 1) / PAGE_BYTES;
     for (size_t pages = high; low < high; pages = low ? (low + high + 1) / 2 : 1) {
-        if (touch(target, thread, space, start + low * PAGE_BYTES, (pages - low) * PAGE_BYTES))
+        if (target_can_read(target, thread, space, start + low * PAGE_BYTES, (pages - low) * PAGE_BYTES))
             low = pages;
         else
             high = pages - 1;
@@ -125,8 +117,8 @@ static void keep_thread(Keeper *keeper, Target *target, Thread thread)
     outermost = stack.frames.at[stack.frames.count - 1];
     if (registers->count > STACK_POINTER && !stack_cfa(&stack, &outermost, &top) &&
         top > registers->at[STACK_POINTER])
-        touch(target, thread, SPACE_LOCAL, registers->at[STACK_POINTER],
-              MIN(top - registers->at[STACK_POINTER], keeper->allowance.local));
+        target_can_read(target, thread, SPACE_LOCAL, registers->at[STACK_POINTER],
+                        MIN(top - registers->at[STACK_POINTER], keeper->allowance.local));
     if (keeper->allowance.thorough)
         follow_registers(keeper, target, thread, registers);
     stack_close(&stack);
@@ -142,16 +134,17 @@ void keeper_keep(Keeper *keeper, Target *target, Warps warps, uint32_t lanes)
         survey(keeper, target, any);
     EACH (warp, &warps) {
         if (warp == warps.at || warp->block != warp[-1].block)
-            touch(target, warp_leader(warp), SPACE_SHARED, 0, keeper->shared_bytes);
+            target_can_read(target, warp_leader(warp), SPACE_SHARED, 0, keeper->shared_bytes);
         EACH_LANE (lane, warp->valid & lanes)
             keep_thread(keeper, target, (Thread){warp, lane});
     }
-    touch(target, any, SPACE_PARAMETER, keeper->parameters, keeper->parameter_bytes);
+    target_can_read(target, any, SPACE_PARAMETER, keeper->parameters, keeper->parameter_bytes);
     for (size_t first = 0, end; first < keeper->pages.count; first = end) {
         for (end = first + 1;
              end < keeper->pages.count && keeper->pages.at[end] == keeper->pages.at[end - 1] + 1;)
             end++;
-        touch(target, any, SPACE_GLOBAL, keeper->pages.at[first] * PAGE_BYTES, (end - first) * PAGE_BYTES);
+        target_can_read(target, any, SPACE_GLOBAL, keeper->pages.at[first] * PAGE_BYTES,
+                        (end - first) * PAGE_BYTES);
     }
 }
 

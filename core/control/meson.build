@@ -3,6 +3,7 @@ core_sources += files(
   'breakpoints.c',
   'checker.c',
   'conditions.c',
+  'coordinates.c',
   'diagnosis.c',
   'keeper.c',
   'moves.c',

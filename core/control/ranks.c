@@ -1,8 +1,8 @@
 #include "core/control/ranks.h"
 
-#include <inttypes.h>
 #include <sys/wait.h>
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
 #include "core/control/diagnosis.h"
 #include "core/control/session.h"
@@ -218,30 +218,4 @@ bool ranks_select(Session *session, unsigned number, Error *error)
     if (shown || (leaving && show(session, former, &ignored)))
         diagnosis_arrive(session);
     return shown;
-}
-
-void describe_ranges(const Numbers *numbers, Buffer *out)
-{
-    for (size_t first = 0, last; first < numbers->count; first = last + 1) {
-        for (last = first; last + 1 < numbers->count && numbers->at[last + 1] == numbers->at[last] + 1;)
-            last++;
-        buffer_print(out, "%s%" PRIu64, first ? "," : "", numbers->at[first]);
-        if (last > first)
-            buffer_print(out, "-%" PRIu64, numbers->at[last]);
-    }
-}
-
-bool parse_ranges(const char *text, Numbers *numbers)
-{
-    enum { MOST_RANKS = 1 << 16 };
-    for (uint64_t first, last; take_number(&text, &first); text = skip_space(text + (*text == ','))) {
-        last = first;
-        if (*text == '-' && (text = skip_space(text + 1), !take_number(&text, &last)))
-            return false;
-        if (last < first || last >= MOST_RANKS)
-            return false;
-        while (first <= last)
-            numbers_add(numbers, first++);
-    }
-    return !*text && numbers->count;
 }

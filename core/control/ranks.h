@@ -36,7 +36,3 @@ void ranks_gather(struct Session *session);
 bool ranks_select(struct Session *session, unsigned number, Error *error);
 /* `ranks 0-2,5 at tour.cu:28; rank 3 running`, the largest group first, with the separator between groups. */
 void ranks_describe(const RankStatuses *ranks, const char *separator, Buffer *out);
-
-/* `0-2,5` */
-void describe_ranges(const Numbers *numbers, Buffer *out);
-bool parse_ranges(const char *text, Numbers *numbers);

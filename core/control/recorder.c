@@ -2,46 +2,41 @@
 
 #include <inttypes.h>
 
+#include "core/base/ranges.h"
 #include "core/base/text.h"
+#include "core/control/coordinates.h"
 #include "core/target/history/recording.h"
 
 const char recording_privacy_note[] =
     "it holds your source code and your program's data: share it as you would those";
 
-static bool take_block(const char **text, const Grid *grid, uint64_t *flat)
+/* By its flat index, or by coordinates in brackets. */
+static bool take_block(const char **text, const void *owner, uint64_t *flat)
 {
+    const Grid *grid = owner;
+    Dim3 index;
     if (**text != '(')
         return take_number(text, flat) && (!grid || *flat < dim3_volume(grid->blocks));
-    uint64_t parts[3] = {0};
-    size_t count = 0;
-    do
-        *text = skip_space(*text + 1);
-    while (take_number(text, &parts[count]) && parts[count] <= UINT32_MAX && ++count < 3 && **text == ',');
-    Dim3 index = {(uint32_t)parts[0], (uint32_t)parts[1], (uint32_t)parts[2]};
+    if (!take_dim3(text, &index))
+        return false;
     *flat = grid ? dim3_flatten(index, grid->blocks) : 0;
-    return count && *(*text)++ == ')' && (!grid || dim3_within(index, grid->blocks));
+    return !grid || dim3_within(index, grid->blocks);
 }
 
 bool blocks_parse(const char *text, const Grid *grid, Numbers *blocks, Error *error)
 {
-    for (const char *at = skip_space(text);; at = skip_space(at + 1)) {
-        uint64_t first, last;
-        bool valid = take_block(&at, grid, &first);
-        last = first;
-        if (valid && *at == '-') {
-            at = skip_space(at + 1);
-            valid = take_block(&at, grid, &last) && last >= first;
-        }
-        if (!valid || (*at && *at != ','))
+    const char *at = skip_space(text);
+    do {
+        Interval range;
+        if (!take_range_of(&at, take_block, grid, &range))
             return fail(error, "cannot record blocks `%s`: list them like 0,2-3,(1,1,0)%s%s", text,
                         grid ? ", within the grid's size of " : "", grid ? dim3_text(grid->blocks).text : "");
-        for (; first <= last && blocks->count <= MOST_RECORDED_BLOCKS; first++)
-            numbers_add(blocks, first);
+        range.last = range.first + MIN(range.last - range.first, MOST_RECORDED_BLOCKS);
+        numbers_add_range(blocks, range);
         if (blocks->count > MOST_RECORDED_BLOCKS)
             return fail(error, "at most %d blocks can be recorded", MOST_RECORDED_BLOCKS);
-        if (!*at)
-            return true;
-    }
+    } while (*at);
+    return true;
 }
 
 typedef LIST(KeptSource) KeptSources;

@@ -17,6 +17,20 @@ void inspection_free(Inspection *inspection)
     inspection_forget_values(inspection);
 }
 
+Finding *finding_begin(Finding *finding, const char *text, uint64_t stops)
+{
+    free(finding->text);
+    list_free(&finding->threads);
+    *finding = (Finding){.text = text ? formatted("%s", text) : NULL, .stops = stops};
+    return finding;
+}
+
+int finding_order(const void *left, const void *right)
+{
+    const ThreadId *a = left, *b = right;
+    return a->block != b->block ? ORDER(a->block, b->block) : ORDER(a->thread, b->thread);
+}
+
 void inspection_open_panel(Inspection *inspection, Panel panel)
 {
     inspection->panel = panel;

@@ -40,6 +40,11 @@ typedef struct {
     LIST(ThreadId) threads; /* of one grid, in order */
 } Finding;
 
+/* Empties it, and returns it. The text is copied. */
+Finding *finding_begin(Finding *finding, const char *text, uint64_t stops);
+/* Of two ThreadIds, for qsort. */
+int finding_order(const void *left, const void *right);
+
 typedef struct {
     LIST(Display) displays;
     unsigned displays_numbered;

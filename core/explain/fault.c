@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/eval/access.h"
 #include "core/explain/exceptions.h"
-#include "core/symbols/names.h"
 #include "core/symbols/sources.h"
 
 enum { MOST_WARPS = 64, MOST_PLACED = 32, STACK_POINTER = 1 };

@@ -175,18 +175,12 @@ static void place_in_regions(Surroundings *found, Buffer *text, const Stray *str
     name_call(text, "freed", best->freed);
 }
 
-static bool is_readable(const Stray *stray, Space space, uint64_t address)
-{
-    char byte;
-    return !target_read(stray->target, stray->thread, space, address, &byte, 1);
-}
-
 static void place_in_shared(Surroundings *found, Buffer *text, const Stray *stray)
 {
     uint64_t low = 0, high = NEAR;
     while (low < high) {
         uint64_t middle = (low + high) / 2;
-        if (is_readable(stray, SPACE_SHARED, middle))
+        if (target_can_read(stray->target, stray->thread, SPACE_SHARED, middle, 1))
             low = middle + 1;
         else
             high = middle;
@@ -209,7 +203,8 @@ static void place_stray(Surroundings *found, Buffer *text, const Stray *stray, c
     const Landmark *own = landmark_below(landmarks, stray->address, NEAR, true);
     const Landmark *mark = landmark_below(landmarks, intended, UINT32_MAX, stray->neighbour);
     /* A pointer that is bad by itself says more than how far it is from the one that the others use. */
-    if (own && own->is_pointer && stray->regions->count && !is_readable(stray, stray->op.space, own->start) &&
+    if (own && own->is_pointer && stray->regions->count &&
+        !target_can_read(stray->target, stray->thread, stray->op.space, own->start, 1) &&
         own->start != stray->address) {
         name_element(found, text, stray, own);
         buffer_print(text, ", and %s itself points at no device memory", own->name);
@@ -226,7 +221,7 @@ static void place_stray(Surroundings *found, Buffer *text, const Stray *stray, c
         place_in_shared(found, text, stray);
     } else if (space != SPACE_LOCAL) {
         place_in_regions(found, text, stray, intended);
-    } else if (!is_readable(stray, stray->op.space, stray->address)) {
+    } else if (!target_can_read(stray->target, stray->thread, stray->op.space, stray->address, 1)) {
         buffer_print(text, "%soutside the thread's stack", text->count ? ", " : "");
     }
 }

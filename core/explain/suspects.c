@@ -12,12 +12,6 @@ enum {
     MOST_RANKS = 16
 };
 
-static bool is_readable(Target *target, Thread thread, Space space, uint64_t address, size_t size)
-{
-    uint8_t bytes[16];
-    return !target_read(target, thread, space, address, bytes, MIN(size, sizeof bytes));
-}
-
 bool address_offends(Target *target, Thread thread, MemoryOp op, uint32_t exception, uint64_t address)
 {
     if (exception == EXCEPTION_MISALIGNED)
@@ -25,7 +19,7 @@ bool address_offends(Target *target, Thread thread, MemoryOp op, uint32_t except
     Space space = target_resolve(target, thread, op.space, &address);
     if (exception == EXCEPTION_WRONG_SPACE && space == SPACE_LOCAL && op.kind == MEMORY_ATOMIC)
         return true;
-    return !is_readable(target, thread, space, address, op.size);
+    return !target_can_read(target, thread, space, address, op.size);
 }
 
 /* A global address that cannot be read may yet be good: pinned host memory is in no dump, and a light dump
@@ -35,9 +29,9 @@ static bool is_beyond_doubt(Target *target, Thread thread, MemoryOp op, uint64_t
 
     Space space = target_resolve(target, thread, op.space, &address);
     if (space == SPACE_LOCAL)
-        return is_readable(target, thread, space, TOP_OF_STACK, 4);
+        return target_can_read(target, thread, space, TOP_OF_STACK, 4);
     if (space == SPACE_SHARED)
-        return (address >> RANK_SHIFT) - 1 >= MOST_RANKS - 1 && is_readable(target, thread, space, 0, 4);
+        return (address >> RANK_SHIFT) - 1 >= MOST_RANKS - 1 && target_can_read(target, thread, space, 0, 4);
     return address < NEVER_MAPPED_BELOW || address >> ADDRESS_BITS;
 }
 

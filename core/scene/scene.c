@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/commands/answer.h"
+#include "core/commands/outcome.h"
 #include "core/symbols/names.h"
 #include "core/symbols/sass.h"
 

@@ -43,6 +43,14 @@ Absence target_read(Target *target, Thread thread, Space space, uint64_t address
     return size ? target->ops->read_memory(target, thread, space, address, bytes, size) : NULL;
 }
 
+bool target_can_read(Target *target, Thread thread, Space space, uint64_t address, size_t size)
+{
+    void *bytes = reallocate(NULL, size, 1);
+    bool read = !target_read(target, thread, space, address, bytes, size);
+    free(bytes);
+    return read;
+}
+
 Absence target_returns(Target *target, Thread thread, Returns *returns)
 {
     *returns = (Returns){0};

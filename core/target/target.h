@@ -161,6 +161,8 @@ void target_close(Target *target);
 /* Turns a generic address into one of local, shared or global memory, if the grid's windows are known. */
 Space target_resolve(const Target *target, Thread thread, Space space, uint64_t *address);
 Absence target_read(Target *target, Thread thread, Space space, uint64_t address, void *bytes, size_t size);
+/* Reads it and drops it, which is also how a History is made to keep it. */
+bool target_can_read(Target *target, Thread thread, Space space, uint64_t address, size_t size);
 /* Free the list afterwards. */
 Absence target_returns(Target *target, Thread thread, Returns *returns);
 Code target_code(Target *target, uint64_t address);

@@ -1,20 +1,15 @@
-#include "core/commands/listing.h"
+#include "core/commands/thread_json.h"
 
-#include "core/commands/answer.h"
-
-static json_t *triple(Dim3 value)
-{
-    return json_pack("[III]", (json_int_t)value.x, (json_int_t)value.y, (json_int_t)value.z);
-}
+#include "core/commands/json.h"
 
 json_t *append_thread(json_t *array, Coordinates *known, ThreadId id)
 {
     if (!known->block || known->block_index != id.block) {
         json_decref(known->block);
-        known->block = triple(dim3_unflatten(known->block_index = id.block, known->grid->blocks));
+        known->block = dim3_json(dim3_unflatten(known->block_index = id.block, known->grid->blocks));
     }
     if (!known->threads[id.thread])
-        known->threads[id.thread] = triple(dim3_unflatten(id.thread, known->grid->threads));
+        known->threads[id.thread] = dim3_json(dim3_unflatten(id.thread, known->grid->threads));
     json_t *object = append_object(array);
     json_object_set(object, "block", known->block);
     json_object_set(object, "thread", known->threads[id.thread]);

@@ -1,5 +1,6 @@
 /* A command that waits for a block to start. */
 #include "core/commands/answer.h"
+#include "core/commands/outcome.h"
 
 /* Stops at the kernel's first line in that block. */
 static Breakpoint *break_in_block(Session *session, Code entry, Dim3 block, Error *error)
@@ -48,7 +49,7 @@ static bool await_block(Session *session, const char *arguments, Answer *answer)
     return run_to_block(session, entry, block, answer);
 }
 
-const Command thread_commands[] = {
+const Command await_commands[] = {
     {"await block", "", "", "run until the focus block starts, past other breakpoints", await_block, false},
     {0},
 };

@@ -1,93 +1,11 @@
-/* The subcommands that say what went wrong. */
+/* `warpsight explain`: what a CUDA error usually means. */
 #include <ctype.h>
-#include <unistd.h>
 
-#include "core/base/child.h"
 #include "core/base/text.h"
-#include "core/commands/answer.h"
-#include "core/control/checker.h"
+#include "core/commands/json.h"
 #include "core/explain/api_errors.h"
-#include "tui/front.h"
-#include "tui/report.h"
+#include "tui/options.h"
 #include "tui/subcommands.h"
-
-#define THE_TOOLS "the tools are memcheck, racecheck, synccheck and initcheck"
-
-static const char *tool_named(const char *word)
-{
-    const char *const *tool = checker_tools;
-    while (*tool && strcasecmp(*tool, word) != 0)
-        tool++;
-    return *tool;
-}
-
-static bool is_misspelled_tool(const char *word)
-{
-    char *path = find_program(word);
-    bool is_near = false;
-    for (const char *const *tool = checker_tools; *tool; tool++)
-        is_near |= text_distance(word, *tool) <= 3 && access(path, F_OK) != 0;
-    free(path);
-    return is_near;
-}
-
-static bool takes_value(const char *option)
-{
-    option += strspn(option, "-");
-    return strcmp(option, "ex") == 0 || strcmp(option, "x") == 0 || strcmp(option, "d") == 0 ||
-           strcmp(option, "host") == 0;
-}
-
-/* It is the debugger, with `check` as its first command. */
-static int check_main(int count, char **arguments)
-{
-    const char *tool = "", *from = "";
-    LIST(char *) words = {0};
-    list_push(&words, arguments[0]);
-    if (!isatty(STDOUT_FILENO))
-        list_push(&words, "--batch");
-    int next = 1;
-    for (; next + 1 < count && strcmp(arguments[next], "--") != 0 &&
-           (*arguments[next] == '-' || tool_named(arguments[next]));
-         next++) {
-        if (tool_named(arguments[next])) {
-            tool = tool_named(arguments[next]);
-        } else if (starts_with(arguments[next], "--from=")) {
-            from = arguments[next] + strlen("--from=");
-        } else if (strcmp(arguments[next], "--from") == 0) {
-            from = arguments[++next];
-        } else if (starts_with(arguments[next], "--tool")) { /* as the sanitizer spells it */
-            const char *joined = strchr(arguments[next], '=');
-            tool = tool_named(joined ? joined + 1 : arguments[++next]);
-            if (!tool)
-                usage_error(THE_TOOLS);
-        } else {
-            list_push(&words, arguments[next]);
-            if (takes_value(arguments[next]))
-                list_push(&words, arguments[++next]);
-        }
-    }
-    if (next >= count || (next + 1 == count && tool_named(arguments[next])))
-        usage_error("name the CUDA program to check, or just a saved report");
-    if (next + 1 == count && strcmp(arguments[next], "--from") == 0)
-        usage_error("--from needs an argument");
-    if (next + 1 < count && is_misspelled_tool(arguments[next]))
-        usage_error(THE_TOOLS);
-    while (next <= count)
-        list_push(&words, arguments[next++]);
-    Options options = options_parse((int)words.count - 1, words.at);
-    char *command = *from                                     ? formatted("check from %s", from)
-                    : checker_recognises(options.operands[0]) ? formatted("info findings")
-                                                              : formatted("check %s", tool);
-    list_push(&options.scripts, {0});
-    memmove(options.scripts.at + 1, options.scripts.at, (options.scripts.count - 1) * sizeof(Script));
-    options.scripts.at[0] = (Script){command, false};
-    int status = front_run(&options);
-    options_free(&options);
-    list_free(&words);
-    free(command);
-    return status;
-}
 
 /* Letters and digits, in lower case, after any `cudaError` or `CUDA_ERROR_`. */
 static char *essence(const char *name)
@@ -152,8 +70,7 @@ static void print_kind(const ApiErrorKind *kind, bool as_json)
         json_t *json = json_pack("{sssbsiss*ss*sssb}", "command", "explain", "ok", true, "code", kind->code,
                                  "name", kind->runtime_name, "driver_name", kind->driver_name, "meaning",
                                  kind->meaning, "sticky", kind->sticky);
-        json_dumpf(json, stdout, 0);
-        putchar('\n');
+        print_json_line(json);
         json_decref(json);
         return;
     }
@@ -167,7 +84,7 @@ static void print_kind(const ApiErrorKind *kind, bool as_json)
         puts("`warpsight report PROGRAM` names the kernel, the line and the thread.");
 }
 
-static int explain_main(int count, char **arguments)
+int explain_main(int count, char **arguments)
 {
     Buffer typed = {0};
     Error error;
@@ -187,15 +104,8 @@ static int explain_main(int count, char **arguments)
         print_kind(kind, as_json);
     else
         complain(error.text);
+    if (!kind && as_json)
+        print_json_failure("explain", error.text);
     list_free(&typed);
     return kind ? EXIT_SUCCESS : EXIT_FAILURE;
 }
-
-const Subcommand diagnose_subcommands[] = {
-    {"check", "[memcheck|racecheck|synccheck|initcheck] [--from FILE] PROGRAM [ARG...]",
-     "list what compute-sanitizer finds, beside the source", check_main},
-    {"report", "[--json] PROGRAM [ARG...] | FILE", "print what went wrong; exit 3 after a device fault",
-     report_main},
-    {"explain", "[--json] CODE|NAME|MESSAGE", "say what a CUDA error usually means", explain_main},
-    {0},
-};
