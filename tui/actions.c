@@ -7,7 +7,7 @@
 static void move_in_pane(Screen *screen, const Action *action, const char *arguments)
 {
     (void)arguments;
-    views[screen->ui.active]->move(&screen->ui, (Motion)action->variant);
+    pane_move(&screen->ui, screen->ui.active, (Motion)action->variant);
 }
 
 void act_by_prompt(Screen *screen, const Action *action, const char *arguments)
@@ -153,6 +153,12 @@ bool action_keeps_playing(const char *line)
     const Action *action = action_find(&line);
     return action && ((action->run == nudge && action->variant == BY_PACE) ||
                       (action->run == perform && action->variant == PLAY));
+}
+
+bool action_repeats(const char *line)
+{
+    const Action *action = action_find(&line);
+    return !action || action->run == nudge || (action->run == move_in_pane && action->variant != GO_ENTER);
 }
 
 void action_run(Screen *screen, const char *line)

@@ -27,6 +27,8 @@ extern const ActionTopic action_topics[];
 const Action *action_find(const char **line);
 /* Any other key stops the timeline from playing. */
 bool action_keeps_playing(const char *line);
+/* Whether doing it again is more of the same, as with a step, and not a choice by what the screen shows. */
+bool action_repeats(const char *line);
 /* An action, or else a command. */
 void action_run(Screen *screen, const char *line);
 /* Opens the prompt on the action's text, or on the arguments. */

@@ -6,7 +6,7 @@
 
 #include "core/base/text.h"
 #include "tui/batch.h"
-#include "tui/screen.h"
+#include "tui/loop.h"
 
 /* The process in `attach PID`, or 0. */
 static int process_named(const Options *options)

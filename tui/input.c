@@ -139,7 +139,7 @@ static void turn_wheel(Screen *screen, Press press)
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         if (box_holds(box_inside(screen->layout.boxes[pane]), press.x, press.y))
             for (int i = 0; i < (views[pane]->wheel_by_one ? 1 : WHEEL_ROWS); i++)
-                views[pane]->move(&screen->ui, press.key == PRESS_WHEEL_UP ? GO_UP : GO_DOWN);
+                pane_move(&screen->ui, pane, press.key == PRESS_WHEEL_UP ? GO_UP : GO_DOWN);
 }
 
 bool input_is_held(const Screen *screen)
@@ -171,7 +171,7 @@ static void press_key(Screen *screen, int32_t key)
     ui->player.playing &= action_keeps_playing(action);
     ui->search.shown &= key != PRESS_ESCAPE;
     if (screen_answer_is_cut(screen) && starts_with(action, "page-")) {
-        views[PANE_CONSOLE]->move(ui, strcmp(action, "page-up") == 0 ? GO_PAGE_UP : GO_PAGE_DOWN);
+        pane_move(ui, PANE_CONSOLE, strcmp(action, "page-up") == 0 ? GO_PAGE_UP : GO_PAGE_DOWN);
         return;
     }
     bool was_tall = screen->arrangement.tall_console;

@@ -1,4 +1,4 @@
-/* The full screen: its state, and the loop that runs it. */
+/* The state of the full screen. */
 #pragma once
 
 #include "tui/keymap.h"
@@ -16,6 +16,13 @@ typedef struct {
     int64_t since, latest;
 } Repeat;
 
+/* Keys that wait to see what the one before them has asked for. */
+typedef struct {
+    LIST(Press) presses;
+    int32_t awaited; /* that key */
+    int64_t until;   /* when they go ahead all the same */
+} Typeahead;
+
 typedef struct {
     Ui ui;
     Terminal terminal;
@@ -30,6 +37,7 @@ typedef struct {
     Texts script; /* of -ex and -x. NULL stands for restoring what was remembered */
     size_t script_done;
 
+    Typeahead typeahead;
     int32_t first_key; /* of a pair, while the second is awaited */
     Chord last_chord;
     Repeat repeat;
@@ -45,10 +53,9 @@ typedef struct {
     int help_top;
 } Screen;
 
-/* Runs the commands first; with none, a program runs to its first kernel. Returns when the user leaves. */
-bool screen_run(Worker *worker, const Options *options, const Texts *commands, Error *error);
-/* The signal that ended it, or 0. */
-int screen_fatal_signal(void);
+/* Reads the settings and keymaps, once the terminal is open. */
+void screen_configure(Screen *screen, const Options *options);
+void screen_free(Screen *screen);
 
 PRINTF(3) void screen_flash(Screen *screen, Ink ink, const char *format, ...);
 /* Whether the console has grown for an answer, and still cannot show all of it. The page keys then scroll it.

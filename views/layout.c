@@ -85,7 +85,9 @@ static void place(Plan *plan, Area *area, Pane pane, Side side, int natural)
 
 static int wanted_rows(const Plan *plan, Area area, Pane pane)
 {
-    return has(area, pane) ? views[pane]->rows(plan->ui, area.box.width - 2) : 0;
+    if (!has(area, pane))
+        return 0;
+    return views[pane]->rows ? views[pane]->rows(plan->ui, area.box.width - 2) : 1;
 }
 
 static void place_bottom(Plan *plan, Area *area)

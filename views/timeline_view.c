@@ -79,13 +79,6 @@ static void click(Ui *ui, int x, int y)
         ui_command(ui, "timeline %zu", stop + 1);
 }
 
-static int rows(const Ui *ui, int width)
-{
-    (void)ui;
-    (void)width;
-    return 1;
-}
-
 static bool is_open(const Ui *ui)
 {
     return ui->scene->timeline.moments.count > 1;
@@ -96,7 +89,7 @@ const View timeline_view = {
     .draw = draw,
     .move = move,
     .click = click,
-    .rows = rows,
+
     .seat = SEAT_STRIP,
     .is_open = is_open,
     .wheel_by_one = true,

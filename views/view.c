@@ -68,6 +68,12 @@ Pane pane_named(const char *name, size_t length)
     return pane;
 }
 
+void pane_move(Ui *ui, Pane pane, Motion motion)
+{
+    if (views[pane]->move)
+        views[pane]->move(ui, motion);
+}
+
 Panes panes_seated(Seat seat)
 {
     Panes panes = 0;

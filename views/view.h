@@ -70,12 +70,12 @@ typedef enum {
 typedef struct {
     const char *name; /* in keymaps and settings */
     void (*draw)(Ui *ui, Canvas canvas, Buffer *title);
+    /* All that follows may be left out. */
     void (*move)(Ui *ui, Motion motion);
-    void (*click)(Ui *ui, int x, int y); /* may be NULL */
-    /* The rows that it would fill at this width. An arranged view may do without. */
-    int (*rows)(const Ui *ui, int width);
+    void (*click)(Ui *ui, int x, int y);
+    int (*rows)(const Ui *ui, int width); /* that it would fill; else one */
     Seat seat;
-    bool (*is_open)(const Ui *ui); /* NULL for always */
+    bool (*is_open)(const Ui *ui); /* else always */
     Panel panel;
     bool takes_keyboard; /* when its panel opens */
     bool wheel_by_one;   /* a notch of the wheel is one move, and not several */
@@ -95,6 +95,7 @@ int motion_row(Motion motion, int row, int rows, int page);
 Pane panel_pane(const Scene *scene);
 /* PANE_COUNT for no such name. */
 Pane pane_named(const char *name, size_t length);
+void pane_move(Ui *ui, Pane pane, Motion motion);
 Panes panes_seated(Seat seat);
 /* Some panes are there only at times. */
 bool pane_is_open(const Ui *ui, Pane pane);

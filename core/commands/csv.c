@@ -2,7 +2,14 @@
 
 #include "core/base/text.h"
 
-/* A spreadsheet runs a field that begins like a formula, quoted or not, unless an apostrophe comes first. */
+static bool looks_like_formula(const char *text)
+{
+    text = skip_space(text);
+    return *text && strchr("=+-@", *text);
+}
+
+/* A spreadsheet runs a field that begins like a formula, quoted or not, unless an apostrophe comes first. One
+ * that expects semicolons or tabs between fields begins a field after each, whatever the quotes say. */
 static void add_field(Buffer *out, const char *text)
 {
     char *end;
@@ -13,10 +20,13 @@ static void add_field(Buffer *out, const char *text)
     bool is_number = !*end && strspn(text, "-+.0123456789e") == safe.count;
     bool quoted = strpbrk(text, ",;\"\n\t");
     buffer_add_text(out, quoted ? ",\"" : ",");
-    if (!is_number && *skip_space(text) && strchr("=+-@", *skip_space(text)))
+    if (!is_number && looks_like_formula(text))
         buffer_add_text(out, "'");
-    for (; *text; text++)
+    for (; *text; text++) {
         buffer_add(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+        if (strchr(";\t\n", *text) && looks_like_formula(text + 1 + strspn(text + 1, "\"")))
+            buffer_add_text(out, "'");
+    }
     buffer_add_text(out, quoted ? "\"" : "");
     list_free(&safe);
 }

@@ -2,19 +2,47 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/symbols/elf_header.h"
 #include "core/symbols/sources.h"
-#include "core/target/dump.h"
 #include "core/target/dump_set.h"
-#include "core/target/history/recording.h"
+#include "core/target/history/history.h"
 #include "core/target/live/live.h"
 
-/* Why a file that is neither a dump nor a program cannot be opened; NULL for a program. */
-static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *path)
+/* The back ends that open a file. The second function takes over the mapping, on failure too. */
+#define EACH_BACK_END(ROW)                                                                                   \
+    ROW(recording_recognises, recording_open)                                                                \
+    ROW(dump_recognises, dump_open)
+
+typedef bool Recogniser(Reader file);
+typedef Target *Opener(Reader file, const char *path, Error *error);
+#define DECLARE_BACK_END(recognises, open)                                                                   \
+    Recogniser recognises;                                                                                   \
+    Opener open;
+#define BACK_END(recognises, open) {recognises, open},
+EACH_BACK_END(DECLARE_BACK_END)
+static const struct {
+    Recogniser *recognises;
+    Opener *open;
+} back_ends[] = {EACH_BACK_END(BACK_END)};
+
+/* Whoever opens a file of such a name means to look at it, and may have it from a stranger. */
+static bool is_named_like_data(const char *path)
 {
+    static const char *const patterns[] = {"*.core", "*.nvcudmp", "*.cudacore", "*.rec", "core[._][0-9]*"};
+    for (size_t i = 0; i < COUNT(patterns); i++)
+        if (fnmatch(patterns[i], base_name(path), FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
+/* Why a file that no back end knows cannot be run; NULL for a program. */
+static const char *objection(Reader file, const char *path)
+{
+    const Elf64_Ehdr header = elf_header(file), *elf = &header;
     const char *suffix = strrchr(path, '.');
     if (!reader_left(&file))
         return "is empty: give a CUDA program, a GPU core dump or a recording";
@@ -30,23 +58,13 @@ static const char *objection(Reader file, const Elf64_Ehdr *elf, const char *pat
     if (elf->e_machine == CUBIN_MACHINE)
         return "is a cubin, which cannot run by itself: give the program that loads it";
     if (elf->e_type == ET_EXEC || elf->e_type == ET_DYN || reader_starts_with(file, "#!"))
-        return access(path, X_OK) == 0 ? NULL : "is not executable: use chmod +x";
+        return is_named_like_data(path)  ? "is named like a dump or a recording, but is a program, so it was "
+                                           "not run: rename it to debug it"
+               : access(path, X_OK) == 0 ? NULL
+                                         : "is not executable: use chmod +x";
     if (suffix && strcmp(suffix, ".cu") == 0)
         return "is source code: build it with `nvcc -g -G`, and give the program";
     return "is not a program, a GPU core dump or a recording: give one of those";
-}
-
-static Elf64_Ehdr elf_header(Reader file)
-{
-    Elf64_Ehdr elf = {0};
-    if (reader_starts_with(file, ELFMAG))
-        read_into(&file, &elf, MIN(sizeof elf, reader_left(&file)));
-    return elf;
-}
-
-static bool is_of_dump(const Elf64_Ehdr *elf)
-{
-    return elf->e_machine == CUBIN_MACHINE && elf->e_type == ET_CORE;
 }
 
 static bool is_dump(const char *path)
@@ -54,9 +72,9 @@ static bool is_dump(const char *path)
     Reader file;
     if (!map_file(path, &file))
         return false;
-    Elf64_Ehdr elf = elf_header(file);
+    bool recognised = dump_recognises(file);
     unmap_file(file);
-    return is_of_dump(&elf);
+    return recognised;
 }
 
 /* So that core.10 comes after core.9. */
@@ -104,7 +122,7 @@ static Target *open_program(char *path, Launch *launch, Error *error)
     return target;
 }
 
-Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *error)
+Target *target_open(const char *name, Launch *launch, Error *error)
 {
     if (launch->host || launch->attach)
         return open_program(formatted("%s", name), launch, error);
@@ -128,18 +146,13 @@ Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *er
         free(path);
         return NULL;
     }
-    Elf64_Ehdr elf = elf_header(file);
-    if (reader_starts_with(file, RECORDING_MAGIC)) {
-        Target *recording = recording_open(file, name, cut_short, error);
-        unmap_file(file);
-        free(path);
-        return recording;
+    for (size_t i = 0; i < COUNT(back_ends); i++) {
+        if (back_ends[i].recognises(file)) {
+            free(path);
+            return back_ends[i].open(file, name, error);
+        }
     }
-    if (is_of_dump(&elf)) {
-        free(path);
-        return dump_open(file, name, error);
-    }
-    const char *why = objection(file, &elf, path);
+    const char *why = objection(file, path);
     unmap_file(file);
     if (why) {
         (void)fail(error, "%s %s", name, why);

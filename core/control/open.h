@@ -5,5 +5,5 @@
 #include "core/target/target.h"
 
 /* A folder of dumps, or a dump whose Launch has only more of them for arguments, opens as ranks. Fills in the
- * Launch's path when it is a program, and `cut_short` for a recording that lacks its end. */
-Target *target_open(const char *name, Launch *launch, bool *cut_short, Error *error);
+ * Launch's path when it is a program. */
+Target *target_open(const char *name, Launch *launch, Error *error);

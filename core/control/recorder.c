@@ -55,6 +55,16 @@ static void add_source(Session *session, KeptSources *sources, Numbers *seen, co
         buffer_print(text, "%s\n", *line);
 }
 
+/* A dump can name any file of the user's as its source, and the user may be about to send the result back. */
+static void name_sources(Session *session, const KeptSources *sources)
+{
+    EACH (source, sources) {
+        const char *found_at = sources_get(&session->sources, source->path)->found_at;
+        if (found_at && !session->launch.path)
+            session_notice(session, "the recording has a copy of %s", found_at);
+    }
+}
+
 static bool write_history(Session *session, const char *path, Error *error)
 {
     ModuleList modules = recording_modules(session->target);
@@ -67,6 +77,8 @@ static bool write_history(Session *session, const char *path, Error *error)
                 add_source(session, &sources, &seen, function->rows.at[i].line.file);
     }
     bool saved = recording_save(session->target, sources.at, sources.count, path, error);
+    if (saved)
+        name_sources(session, &sources);
     EACH (source, &sources)
         list_free(&source->text);
     list_free(&sources);

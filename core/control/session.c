@@ -87,7 +87,7 @@ void session_find_cause(Session *session)
     session->has_outcome = true;
 }
 
-static void begin_recording(Session *session, bool cut_short)
+static void begin_recording(Session *session)
 {
     const History *history = session->target->history;
     EACH (source, &history->sources)
@@ -98,7 +98,7 @@ static void begin_recording(Session *session, bool cut_short)
     session->hit.temporary = history->every_line;
     if (thread.warp)
         session->focus = thread_id(thread);
-    if (cut_short)
+    if (history->cut_short)
         session_notice(session, "%s is cut short or damaged: showing its first %zu stop%s", session->name,
                        history->stills.count, plural(history->stills.count));
 }
@@ -107,13 +107,12 @@ bool session_open(Session *session, const char *name, Error *error)
 {
     bell_open(&session->interrupt);
     session->name = formatted("%s", base_name(name));
-    bool cut_short = false;
     session->keeper.allowance = step_allowance;
     session->diagnosis = NEW(Diagnosis);
     if (!diagnosis_open_report(session, name, error))
         return false;
     if (!session->target)
-        session->target = target_open(name, &session->launch, &cut_short, error);
+        session->target = target_open(name, &session->launch, error);
     if (!session->target)
         return false;
     const char *path = session->launch.path ? session->launch.path : name;
@@ -126,7 +125,7 @@ bool session_open(Session *session, const char *name, Error *error)
     if (session->target->snapshot)
         ranks_gather(session);
     if (session->target->snapshot && session->target->history)
-        begin_recording(session, cut_short);
+        begin_recording(session);
     diagnosis_arrive(session);
     return true;
 }

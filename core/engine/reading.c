@@ -1,9 +1,8 @@
 /* Requests that read a stopped GPU. */
-#include <elf.h>
-
 #include "core/base/draft.h"
 #include "core/engine/driver.h"
 
+#include "core/symbols/elf_header.h"
 #include "core/target/target.h"
 
 ReplyKind serve_image(Engine *engine)
@@ -116,11 +115,10 @@ static ReplyKind dump_to(Engine *engine, const char *path)
 static bool dump_is_whole(const char *path)
 {
     Reader file;
-    Elf64_Ehdr header;
     Elf64_Shdr first;
     if (!map_file(path, &file))
         return false;
-    read_into(&(Reader){file.at, file.end, false}, &header, sizeof header);
+    Elf64_Ehdr header = elf_header(file);
     Reader table = file;
     read_bytes(&table, header.e_shoff);
     read_into(&table, &first, sizeof first);

@@ -29,6 +29,9 @@ static const char *const term_names[TERMS] = {
 
 static const unsigned moduli[] = {0, 2, 3, 4, 5, 6, 7, 8, 10, 16, 32, 64, 128, 256, 512};
 
+/* Every one of them divides this. */
+enum { PERIOD = 512 * 3 * 5 * 7 };
+
 typedef struct {
     uint64_t low, high;
 } Bounds;
@@ -44,15 +47,18 @@ typedef struct {
 
 typedef LIST(Test) Tests;
 
-static uint64_t value_of(const Grid *grid, const Position *at, Term term)
+static inline uint64_t value_of(const Grid *grid, const Position *at, Term term)
 {
-    const uint32_t plain[] = {at->thread.x, at->thread.y, at->thread.z,
-                              at->block.x,  at->block.y,  at->block.z};
     switch (term) {
+    case THREAD_X: return at->thread.x;
+    case THREAD_Y: return at->thread.y;
+    case THREAD_Z: return at->thread.z;
+    case BLOCK_X: return at->block.x;
+    case BLOCK_Y: return at->block.y;
+    case BLOCK_Z: return at->block.z;
     case GLOBAL_X: return (uint64_t)at->block.x * grid->threads.x + at->thread.x;
     case GLOBAL_Y: return (uint64_t)at->block.y * grid->threads.y + at->thread.y;
-    case FLAT: return (at->thread.z * grid->threads.y + at->thread.y) * grid->threads.x + at->thread.x;
-    default: return plain[term];
+    default: return (at->thread.z * grid->threads.y + at->thread.y) * grid->threads.x + at->thread.x;
     }
 }
 
@@ -76,35 +82,56 @@ static bool holds(const Grid *grid, const Test *test, const Position *at)
     return (value >= test->span.low && value <= test->span.high) != test->outside;
 }
 
-/* Hops about, so that a counter-example turns up early wherever it is. */
+/* Hops through them first, so that a counter-example turns up early wherever it is. */
 static bool none_breaks(const Grid *grid, const Positions *positions, uint32_t set, bool members,
                         const Test *a, const Test *b)
 {
-    enum { HOP = 257 };
-    for (size_t first = 0; first < HOP; first++) {
-        for (size_t i = first; i < positions->count; i += HOP) {
+    static const size_t strides[] = {257, 1};
+    for (const size_t *stride = strides; stride < strides + COUNT(strides); stride++) {
+        for (size_t i = 0; i < positions->count; i += *stride) {
             const Position *at = &positions->at[i];
-            if ((at->set == set) == members && (holds(grid, a, at) && holds(grid, b, at)) != members)
+            if ((at->set == set) == members &&
+                (holds(grid, a, at) && (a == b || holds(grid, b, at))) != members)
                 return false;
         }
     }
     return true;
 }
 
-/* The spans of the others' values and of the set's. */
-static void measure(const Grid *grid, const Positions *positions, uint32_t set, const Test *test,
-                    Bounds spans[2])
+/* The values that one term takes among the others, and in the set. */
+typedef struct {
+    Bounds spans[2];
+    LIST(uint32_t) remainders[2]; /* by PERIOD, each once: all that a test with a modulus can see */
+} Survey;
+
+static void widen(Bounds *span, uint64_t value)
 {
-    spans[0] = spans[1] = (Bounds){UINT64_MAX, 0};
+    *span = (Bounds){MIN(span->low, value), MAX(span->high, value)};
+}
+
+static Survey survey_term(const Grid *grid, const Positions *positions, uint32_t set, Term term)
+{
+    Survey survey = {.spans = {{UINT64_MAX, 0}, {UINT64_MAX, 0}}};
+    uint8_t seen[PERIOD] = {0};
     EACH (at, positions) {
-        uint64_t value = value_of(grid, at, test->term);
-        Bounds *span = &spans[at->set == set];
-        value = test->modulus ? value % test->modulus : value;
-        *span = (Bounds){MIN(span->low, value), MAX(span->high, value)};
-        if (test->modulus && !spans[0].low && !spans[1].low &&
-            MIN(spans[0].high, spans[1].high) == test->modulus - 1)
-            return;
+        uint64_t value = value_of(grid, at, term);
+        uint32_t side = at->set == set, remainder = (uint32_t)(value % PERIOD);
+        widen(&survey.spans[side], value);
+        if (!(seen[remainder] >> side & 1)) {
+            seen[remainder] |= (uint8_t)(1 << side);
+            list_push(&survey.remainders[side], remainder);
+        }
     }
+    return survey;
+}
+
+static Bounds span_of(const Survey *survey, bool members, unsigned modulus)
+{
+    Bounds span = modulus ? (Bounds){UINT64_MAX, 0} : survey->spans[members];
+    for (size_t i = 0;
+         modulus && i < survey->remainders[members].count && (span.low || span.high < modulus - 1); i++)
+        widen(&span, survey->remainders[members].at[i] % modulus);
+    return span;
 }
 
 static bool is_two_sided(const Test *test)
@@ -131,13 +158,14 @@ static void find_tests(Tests *tests, const Grid *grid, const Positions *position
                        bool only_gaps)
 {
     for (Term term = 0; term < TERMS; term++) {
-        uint64_t most = UINT64_MAX;
-        for (size_t i = 0; varies(grid, term) && i < COUNT(moduli) && moduli[i] <= most; i++) {
+        if (!varies(grid, term))
+            continue;
+        Survey survey = survey_term(grid, positions, set, term);
+        uint64_t most = MAX(survey.spans[0].high, survey.spans[1].high);
+        for (size_t i = 0; i < COUNT(moduli) && moduli[i] <= most; i++) {
             Test test = {.term = term, .modulus = moduli[i]};
-            Bounds spans[2];
-            measure(grid, positions, set, &test, spans);
+            const Bounds spans[] = {span_of(&survey, false, moduli[i]), span_of(&survey, true, moduli[i])};
             test.whole = (Bounds){MIN(spans[0].low, spans[1].low), MAX(spans[0].high, spans[1].high)};
-            most = i ? most : test.whole.high;
             bool spans_all = spans[1].low == test.whole.low && spans[1].high == test.whole.high;
             Test gap = {term, moduli[i], spans[0], test.whole, true, 0};
             if ((spans_all ||
@@ -155,6 +183,8 @@ static void find_tests(Tests *tests, const Grid *grid, const Positions *position
                 }
             }
         }
+        list_free(&survey.remainders[0]);
+        list_free(&survey.remainders[1]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "core/symbols/elf_header.h"
 #include "core/target/dump.h"
 
 typedef struct {
@@ -81,6 +82,12 @@ static void close_set(Target *target)
         target_close(rank->dump);
     list_free(&set->ranks);
     free(set);
+}
+
+bool dump_recognises(Reader file)
+{
+    Elf64_Ehdr elf = elf_header(file);
+    return elf.e_machine == CUBIN_MACHINE && elf.e_type == ET_CORE;
 }
 
 Target *dump_set_open(const Texts *paths, Error *error)

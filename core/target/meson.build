@@ -35,5 +35,5 @@ if with_cuda
     'live/ticker.c',
   )
 else
-  core_sources += files('unsupported.c')
+  core_sources += files('live/unsupported.c')
 endif

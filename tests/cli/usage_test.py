@@ -95,6 +95,25 @@ class Batches(unittest.TestCase):
             frames["frames"][0].items(),
         )
 
+    def test_a_subcommand_that_fails_says_so_in_json(self):
+        for words, why in (
+            (["explain", "--json", "cudaErrorIllegalAdress"], "did you mean"),
+            (["report", "--json", "no-such.core"], "cannot open"),
+            (["report", "--json", "-x", "no-such", dump("vecadd")], "could not be read"),
+        ):
+            done = warpsight(*words)
+            answer = json.loads(done.stdout)
+            self.assertEqual((done.returncode, answer["command"], answer["ok"]), (1, words[0], False))
+            self.assertIn(why, answer["error"])
+
+    def test_breakpoints_and_displays_are_listed_alike(self):
+        made = [f"{word} {n}" for n in range(1, 7) for word in ("break", "display")]
+        for listed in ("1,3-4 6", "1 3 - 4, 6"):
+            commands = [f"delete {listed}", f"undisplay {listed}", "info breakpoints", "info display"]
+            *_, breakpoints, displays = batch(dump("vecadd"), *made, *commands)
+            for left in (breakpoints["breakpoints"], displays["displays"]):
+                self.assertEqual([each["number"] for each in left], [2, 5])
+
     def test_quit_ends_the_batch(self):
         done = warpsight("--batch", "--json", "-ex", "quit", "-ex", "frobnicate", dump("vecadd"))
         self.assertEqual((done.returncode, len(done.stdout.splitlines())), (0, 1))

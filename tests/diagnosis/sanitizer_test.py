@@ -168,6 +168,15 @@ class Reports(unittest.TestCase):
         self.assertRegex(done.stderr, r"^--tool racecheck .* /bin/true --from \$\(x\)\n$")
         self.assertEqual([each["kind"] for each in json.loads(done.stdout)["findings"]], ["race"])
 
+    def test_the_tools_log_is_private_and_has_no_name_to_leave_behind(self):
+        mock = saved("compute-sanitizer", '#!/bin/sh\nstat -L -c "mode %a, %h names" "$4"\n')
+        mock.chmod(0o755)
+        done = warpsight(
+            "check", "/bin/true", env={**os.environ, "PATH": f"{SCRATCH}:{os.environ['PATH']}"}, umask=0
+        )
+        mock.unlink()
+        self.assertIn("mode 600, 0 names", done.stdout)
+
     def test_a_finding_has_its_threads_mapped(self):
         with Screen(fixture("overrun.txt")) as screen:
             screen.expect(r"block \(1,0,0\) w1 +·{4}◆{3}·{25}")

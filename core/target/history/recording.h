@@ -16,8 +16,9 @@ typedef enum { CHUNK_ABOUT = 1, CHUNK_IMAGE, CHUNK_SOURCE, CHUNK_STOP, CHUNK_END
  * whole or leaves it as it was. */
 bool recording_save(Target *target, const KeptSource *sources, size_t source_count, const char *path,
                     Error *error);
-/* Does not keep the bytes. `*cut_short` tells whether only a first part could be read. */
-Target *recording_open(Reader file, const char *path, bool *cut_short, Error *error);
+bool recording_recognises(Reader file);
+/* Takes over the mapping, on failure too. */
+Target *recording_open(Reader file, const char *path, Error *error);
 
 /* The modules that belong in a recording. Free the list afterwards. */
 typedef LIST(Module *) ModuleList;

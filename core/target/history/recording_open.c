@@ -187,7 +187,7 @@ static Reading read_chunks(Target *target, Reader file)
     return reading;
 }
 
-Target *recording_open(Reader file, const char *path, bool *cut_short, Error *error)
+static Target *read_recording(Reader file, const char *path, Error *error)
 {
     read_bytes(&file, strlen(RECORDING_MAGIC));
     uint32_t version = (uint32_t)read_fixed(&file, 4);
@@ -200,7 +200,7 @@ Target *recording_open(Reader file, const char *path, bool *cut_short, Error *er
     }
     Target *target = history_new_recording();
     Reading reading = read_chunks(target, file);
-    *cut_short = reading != READ_ALL;
+    target->history->cut_short = reading != READ_ALL;
     if (reading != READ_TOO_LARGE && target->history->stills.count) {
         history_show(target, 0);
         return target;
@@ -214,4 +214,16 @@ Target *recording_open(Reader file, const char *path, bool *cut_short, Error *er
         (void)fail(error, "%s is cut short or damaged before its first stop: copy or record it again", path);
     target_close(target);
     return NULL;
+}
+
+bool recording_recognises(Reader file)
+{
+    return reader_starts_with(file, RECORDING_MAGIC);
+}
+
+Target *recording_open(Reader file, const char *path, Error *error)
+{
+    Target *target = read_recording(file, path, error);
+    unmap_file(file);
+    return target;
 }
