@@ -51,7 +51,7 @@ static void add_actions(Texts *words, bool all)
 static void add_paths(Texts *words, const char *typed, bool only_folders)
 {
     const char *name = base_name(typed);
-    char *folder = formatted("%.*s.", (int)(name - typed), typed);
+    char *as_typed = formatted("%.*s.", (int)(name - typed), typed), *folder = with_home(as_typed);
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         struct stat status;
@@ -64,6 +64,7 @@ static void add_paths(Texts *words, const char *typed, bool only_folders)
     }
     if (listing)
         closedir(listing);
+    free(as_typed);
     free(folder);
 }
 

@@ -121,7 +121,7 @@ static bool has_split_warp(const Scene *scene)
 static bool is_between_kernels(const Scene *scene)
 {
     bool at_host_line = scene->line.file && scene->panels.which != PANEL_FINDINGS;
-    return scene->can_move && !scene->grid && (at_host_line || strstr(scene->advice, "`continue`"));
+    return scene->can_move && !scene->grid && (at_host_line || scene->under_way);
 }
 
 static bool is_bound(const Screen *screen, const char *action)

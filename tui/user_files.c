@@ -79,8 +79,7 @@ bool take_user_file(const char *path, LineTaker *take, void *owner, Texts *compl
     if (!map_file(path, &contents)) {
         if (errno == ENOENT || errno == ENOTDIR)
             return false;
-        list_push(complaints, formatted("cannot read %s: %s", path,
-                                        errno == ESPIPE ? "not a regular file" : strerror(errno)));
+        list_push(complaints, formatted("cannot read %s: %s", path, map_failure()));
         return true;
     }
     if (reader_left(&contents) > LARGEST_FILE)

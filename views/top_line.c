@@ -47,9 +47,8 @@ void draw_top_line(const Ui *ui, Canvas canvas)
     if (ui->player.playing)
         list_push(&parts, {arena_format(&arena, "playing %d/s", player_stops_a_second(&ui->player)),
                            INK_BAR_STRONG, 10});
-    bool is_recording = strcmp(scene->kind, "recording") == 0;
     if (*scene->device)
-        list_push(&parts, {scene->device, INK_BAR, is_recording ? 7 : 2});
+        list_push(&parts, {scene->device, INK_BAR, scene->is_recording ? 7 : 2});
     if (*progress)
         list_push(&parts, {arena_format(&arena, " %s (Ctrl-C interrupts) ", progress), INK_BAR_ALERT, 10});
     else
@@ -57,7 +56,7 @@ void draw_top_line(const Ui *ui, Canvas canvas)
                            scene->faulted ? INK_BAR_ALERT : INK_BAR_STRONG, 10});
     if (scene->grid)
         add_focus(scene, &parts, &arena);
-    if (scene->can_move && !is_recording)
+    if (scene->can_move && !scene->is_recording)
         list_push(&parts, {reaches[scene->reach], INK_BAR, 6});
     while (parts.count > 1 && total_columns(&parts, 2) > canvas.width) {
         Part *least = parts.at;

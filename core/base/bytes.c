@@ -174,6 +174,11 @@ bool map_file(const char *path, Reader *contents)
     return true;
 }
 
+const char *map_failure(void)
+{
+    return errno == ESPIPE ? "not a regular file" : strerror(errno);
+}
+
 void unmap_file(Reader contents)
 {
     if (reader_left(&contents))

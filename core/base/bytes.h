@@ -37,4 +37,6 @@ const char *buffer_finish(Buffer *buffer, Arena *arena);
 
 /* A whole regular file, mapped read-only. On failure returns false with errno set. */
 bool map_file(const char *path, Reader *contents);
+/* That errno, in words. */
+const char *map_failure(void);
 void unmap_file(Reader contents);

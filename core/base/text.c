@@ -186,6 +186,12 @@ const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+char *with_home(const char *path)
+{
+    const char *home = *path == '~' && (!path[1] || path[1] == '/') ? getenv("HOME") : NULL;
+    return home ? formatted("%s%s", home, path + 1) : formatted("%s", path);
+}
+
 const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

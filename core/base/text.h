@@ -32,6 +32,8 @@ bool take_word(const char **text, const char *word);
 /* Likewise for a decimal number. */
 bool take_number(const char **text, uint64_t *number);
 const char *base_name(const char *path);
+/* A malloc'ed copy, with the home folder for a `~` that begins it. */
+char *with_home(const char *path);
 const char *plural(uint64_t count);
 int decimal_digits(uint64_t number);
 /* Edit distance, for suggesting the nearest name. */

@@ -173,8 +173,6 @@ static bool export_table(Session *session, const char *arguments, Answer *answer
 {
     const ThreadTable *table = &session->inspection.table;
     Columns columns = {0};
-    if (!*arguments)
-        return refuse(answer, "give a file to write, as in `table export values.csv`");
     bool saved = read_table(session, table, &columns, &answer->error) &&
                  save_csv(arguments, &columns, table_rows(table, &columns), answer);
     columns_release(&columns);

@@ -37,8 +37,6 @@ static bool check(Session *session, const char *arguments, Answer *answer)
 
 static bool check_from(Session *session, const char *arguments, Answer *answer)
 {
-    if (!*arguments)
-        return refuse(answer, "name the file that holds compute-sanitizer's report");
     Report *report = checker_load(arguments, &answer->error);
     if (report && !checker_recognises(arguments)) {
         report_free(report);

@@ -201,6 +201,31 @@ bool command_is_blank(const char *line)
     return !*line || *line == '#';
 }
 
+/* As a shell or gdb would read it: without its quotes, and with `~` for the home folder. */
+static char *path_of(const char *typed)
+{
+    size_t length = strlen(typed);
+    bool quoted = length > 1 && strchr("\"'", *typed) && typed[length - 1] == *typed;
+    char *bare = formatted("%.*s", (int)length - 2 * quoted, typed + quoted), *path = with_home(bare);
+    free(bare);
+    return path;
+}
+
+static bool run_command(const Command *command, Session *session, const char *arguments, Answer *answer)
+{
+    bool takes_file = strcmp(command->arguments, "FILE") == 0;
+    if (!*command->arguments && *arguments)
+        return refuse(answer, "`%s` takes no arguments", command->name);
+    if (!takes_file && strcmp(command->arguments, "DIR") != 0)
+        return command->run(session, arguments, answer);
+    char *path = path_of(arguments);
+    bool done = *path ? command->run(session, path, answer)
+                      : refuse(answer, "name the %s: `%s %s`", takes_file ? "file" : "folder", command->name,
+                               command->arguments);
+    free(path);
+    return done;
+}
+
 void command_execute(Session *session, const char *line, Answer *answer)
 {
     char *whole = trimmed(line, strlen(line));
@@ -209,10 +234,7 @@ void command_execute(Session *session, const char *line, Answer *answer)
     put_text(answer->json, "command", whole);
     json_object_set_new(answer->json, "ok", json_true());
     const Command *command = command_find(&arguments, &answer->error);
-    if (command && !*command->arguments && *arguments)
-        answer->ok = fail(&answer->error, "`%s` takes no arguments", command->name);
-    else
-        answer->ok = command && command->run(session, arguments, answer);
+    answer->ok = command && run_command(command, session, arguments, answer);
     json_object_set_new(answer->json, "ok", json_boolean(answer->ok));
     if (!answer->ok)
         put_text(answer->json, "error", answer->error.text);

@@ -16,9 +16,10 @@ typedef struct {
 typedef bool CommandFunction(Session *session, const char *arguments, Answer *answer);
 
 typedef struct {
-    const char *name;    /* one word or more */
-    const char *aliases; /* separated by spaces */
-    const char *arguments, *summary;
+    const char *name;      /* one word or more */
+    const char *aliases;   /* separated by spaces */
+    const char *arguments; /* if just FILE or DIR, `run` gets a path that is ready to open */
+    const char *summary;
     CommandFunction *run;
     bool repeats; /* on an empty line */
 } Command;

@@ -163,8 +163,6 @@ static bool history(Session *session, const char *arguments, Answer *answer)
 
 static bool save(Session *session, const char *arguments, Answer *answer)
 {
-    if (!*arguments)
-        return refuse(answer, "name the file to write");
     if (!session_save(session, arguments, &answer->error))
         return false;
     size_t stops = session->target->history->stills.count;

@@ -75,8 +75,6 @@ static bool generate_core_file(Session *session, const char *arguments, Answer *
     Target *target = session->target;
     if (!target->ops->write_dump)
         return refuse(answer, "only a live program can be dumped");
-    if (!*arguments)
-        return refuse(answer, "name the file to write");
     if (!session_need_kernel(session, &answer->error))
         return false;
     /* The program's process writes the file, and may be in another folder. */

@@ -1,5 +1,4 @@
 /* Commands that list the source, and say where to find it. */
-#include <errno.h>
 #include <sys/stat.h>
 
 #include "core/base/text.h"
@@ -69,10 +68,13 @@ static bool choose_lines(Session *session, const char *arguments, Line *first, u
             return false;
         if (!range)
             *first = listing_before(*first);
+        else if (comma == arguments)
+            first->number = (uint32_t)(CLAMP(*last, LISTED_LINES, UINT32_MAX) - LISTED_LINES + 1);
     }
     if (!range)
         *last = (uint64_t)first->number + LISTED_LINES - 1;
-    return true;
+    return *last >= first->number ||
+           refuse(answer, "the range ends before it begins: write `list FIRST,LAST`");
 }
 
 static bool list(Session *session, const char *arguments, Answer *answer)
@@ -137,7 +139,8 @@ static bool show_substitutions(Session *session, const char *arguments, Answer *
 
 static bool set_substitution(Session *session, const char *arguments, Answer *answer)
 {
-    char *from = take_path(&arguments), *to = take_path(&arguments);
+    char *from = take_path(&arguments), *typed = take_path(&arguments), *to = typed ? with_home(typed) : NULL;
+    free(typed);
     bool valid = from && to && !*arguments;
     if (valid)
         sources_substitute(&session->sources, from, to);
@@ -166,7 +169,7 @@ static bool notes(Session *session, const char *arguments, Answer *answer)
     enum { LONGEST_NOTES = 64 << 10 };
     Reader contents;
     if (!map_file(arguments, &contents))
-        return refuse(answer, "cannot read %s: %s", arguments, strerror(errno));
+        return refuse(answer, "cannot read %s: %s", arguments, map_failure());
     Texts lines = text_lines(reader_of(contents.at, MIN(reader_left(&contents), LONGEST_NOTES)));
     EACH (line, &lines)
         say(answer, "%s\n", *line);

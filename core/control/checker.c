@@ -139,7 +139,7 @@ Report *checker_load(const char *path, Error *error)
     Buffer text = {0};
     Report *report = NULL;
     if (!map_file(path, &file)) {
-        (void)fail(error, "cannot open %s: %s", path, strerror(errno));
+        (void)fail(error, "cannot open %s: %s", path, map_failure());
         return NULL;
     }
     char *plain = formatted("%s%s", *path == '/' ? "" : "./", path);

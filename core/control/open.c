@@ -1,7 +1,6 @@
 #include "core/control/open.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <unistd.h>
 
@@ -142,7 +141,7 @@ Target *target_open(const char *name, Launch *launch, Error *error)
     if (!map_file(path, &file)) {
         (void)fail(error,
                    "cannot open %s: %s. Give the path of a CUDA program, a GPU core dump or a recording",
-                   name, errno == ESPIPE ? "not a regular file" : strerror(errno));
+                   name, map_failure());
         free(path);
         return NULL;
     }

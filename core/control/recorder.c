@@ -60,8 +60,10 @@ static void name_sources(Session *session, const KeptSources *sources)
 {
     EACH (source, sources) {
         const char *found_at = sources_get(&session->sources, source->path)->found_at;
-        if (found_at && !session->launch.path)
-            session_notice(session, "the recording has a copy of %s", found_at);
+        char *real = found_at && !session->launch.path ? realpath(found_at, NULL) : NULL;
+        if (real)
+            session_notice(session, "the recording has a copy of %s", real);
+        free(real);
     }
 }
 

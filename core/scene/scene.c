@@ -102,6 +102,8 @@ Scene *scene_make(SceneMaker *maker, Session *session)
                      .kind = target->kind,
                      .can_move = target->ops->move,
                      .faulted = session->has_outcome && session->outcome.reason == STOP_FAULT,
+                     .is_recording = target->history && !target->history->back_end && target->ops->move,
+                     .under_way = target->started && session->outcome.reason != STOP_EXITED,
                      .reach = session->reach,
                      .stops = session->stops,
                      .snapshot = snapshot_hold(target->snapshot),

@@ -60,7 +60,8 @@ typedef LIST(VariableRow) VariableRows;
 
 typedef struct Scene {
     const char *name, *kind, *device, *status, *launch;
-    bool can_move, faulted;
+    bool can_move, faulted, is_recording;
+    bool under_way; /* the program has started, and not ended */
     Reach reach;
     uint64_t stops;
 

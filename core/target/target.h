@@ -104,7 +104,8 @@ typedef struct {
 
 typedef struct Target Target;
 
-/* Reads are of the current snapshot's threads. An operation that a back end lacks is NULL. */
+/* Reads are of the current snapshot's threads. The first three operations and `close` are needed; any other
+ * that a back end lacks is NULL. */
 typedef struct {
     Absence (*read_registers)(Target *target, Thread thread, Bank bank, Registers *registers);
     Absence (*read_returns)(Target *target, Thread thread, Returns *returns);

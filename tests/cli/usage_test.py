@@ -114,6 +114,11 @@ class Batches(unittest.TestCase):
             for left in (breakpoints["breakpoints"], displays["displays"]):
                 self.assertEqual([each["number"] for each in left], [2, 5])
 
+    def test_a_range_of_lines_may_lack_its_start_but_not_run_backwards(self):
+        ending, backwards = batch(dump("vecadd"), "list ,14", "list 5,2", check=False)
+        self.assertEqual([each["line"] for each in ending["lines"]], list(range(5, 15)))
+        self.assertIn("ends before it begins", backwards["error"])
+
     def test_quit_ends_the_batch(self):
         done = warpsight("--batch", "--json", "-ex", "quit", "-ex", "frobnicate", dump("vecadd"))
         self.assertEqual((done.returncode, len(done.stdout.splitlines())), (0, 1))

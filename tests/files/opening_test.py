@@ -88,9 +88,7 @@ class Opening(unittest.TestCase):
     def test_saving_a_dump_says_which_files_went_into_it(self):
         path = dump_naming("notes.txt")
         (own := path.with_name("notes.txt")).write_text("mine\n")
-        self.assertRegex(
-            batch(path, f"save {path}.rec").output, rf"has a copy of {own.parent}/(\./)?{own.name}"
-        )
+        self.assertRegex(batch(path, f"save {path}.rec").output, rf"has a copy of {own.parent}/{own.name}")
 
     def test_the_sources_of_a_recording_are_never_written_out(self):
         for name in ("../../x.c", "a/../../x"):

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import ROOT, WARPSIGHT, Screen, batch, dump, wait_until, warpsight
+from harness import ROOT, SCRATCH, WARPSIGHT, Screen, batch, dump, wait_until, warpsight
 from jobs.common import folder, job, mocked
 
 LESSON = ROOT / "demos/reduction.rec"
@@ -25,17 +25,22 @@ def limit_files_to(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+def last_answer(target, *commands, home=SCRATCH, **options):
+    return batch(target, *commands, check=False, env=mocked(HOME=home, MOCK_DUMP=dump("vecadd")), **options)[
+        -1
+    ]
+
+
 def save_recording(path, **options):
-    return batch(LESSON, f"save {path}", check=False, **options)[-1]
+    return last_answer(LESSON, f"save {path}", **options)
 
 
 def export_table(path, **options):
-    return batch(LESSON, "across block threadIdx", f"table export {path}", check=False, **options)[-1]
+    return last_answer(LESSON, "across block threadIdx", f"table export {path}", **options)
 
 
 def write_dump(path, **options):
-    commands = ["start", f"generate-core-file {path}"]
-    return batch(job("launch"), *commands, check=False, env=mocked(MOCK_DUMP=dump("vecadd")), **options)[-1]
+    return last_answer(job("launch"), "start", f"generate-core-file {path}", **options)
 
 
 # Each with a size that it does not fit in. The mock driver has a file of 1 MB of its own.
@@ -62,6 +67,13 @@ class Saving(unittest.TestCase):
             answer = save(old, preexec_fn=limit_files_to(SAVERS[save]))
             self.assertRegex(answer["error"], f"cannot write {old}: (File too large|.*full disk)")
             self.assertEqual(contents(old.parent), {"old": b"earlier"})
+
+    def test_a_name_may_be_quoted_or_begin_at_home(self):
+        for save, old in self.each_saver():
+            for typed in ("~/a", '"~/b c"', "'d e'", "f g"):
+                self.assertTrue(save(typed, cwd=old.parent, home=old.parent)["ok"], save)
+            self.assertEqual(sorted(contents(old.parent)), ["a", "b c", "d e", "f g", "old"])
+            self.assertIn("name the file", save('""')["error"])
 
     def test_a_link_stays_and_its_file_is_replaced(self):
         for save, old in self.each_saver():
