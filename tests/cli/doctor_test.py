@@ -1,6 +1,5 @@
 """`warpsight doctor`, with a mock of the driver and programs that nvcc builds here."""
 
-import functools
 import json
 import os
 import shutil
@@ -10,23 +9,16 @@ import unittest
 from pathlib import Path
 
 from harness import ROOT, SCRATCH, dump, warpsight
+from jobs.common import MOCK, mock_variables
 
 KERNEL = "__global__ void fill(int *out)\n{\n    out[threadIdx.x] = 1;\n}\n"
-
-
-@functools.cache
-def mock_driver():
-    folder = Path(tempfile.mkdtemp(dir=SCRATCH))
-    source = ROOT / "tests/programs/mocks/libcuda.c"
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", folder / "libcuda.so.1"], check=True)
-    return str(folder)
 
 
 def environment(**changes):
     inherited = {name: value for name, value in os.environ.items() if name != "CUDA_VISIBLE_DEVICES"}
     return {
         **inherited,
-        "LD_LIBRARY_PATH": mock_driver(),
+        **mock_variables(),
         "TERM": "xterm-256color",
         "LC_ALL": "C.UTF-8",
         **changes,
@@ -156,7 +148,7 @@ class Program(unittest.TestCase):
         link = ["cc", "-xc", "-", "-Wl,--no-as-needed", f"-L{library.parent}", "-lfill", "-o", program]
         subprocess.run(link, input=b"int main(){}", check=True)
         self.assertRegex(about(doctor(program), "program"), "failure the library libfill.so is not found")
-        report = doctor("env", "A=1", program, LD_LIBRARY_PATH=f"{mock_driver()}:{library.parent}")
+        report = doctor("env", "A=1", program, LD_LIBRARY_PATH=f"{MOCK}:{library.parent}")
         self.assertEqual([(k["name"], k["file"]) for k in report["kernels"]], [("fill", str(library))])
         subprocess.run([*link[:4], "-xnone", library, "-o", program], input=b"int main(){}", check=True)
         self.assertEqual([kernel["file"] for kernel in doctor(program)["kernels"]], [str(library)])

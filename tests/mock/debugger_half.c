@@ -15,6 +15,10 @@ static CUDBGNotifyNewEventCallback notify;
 
 static CUDBGResult initialize(void)
 {
+    if (mock_has("blocks"))
+        pause();
+    if (mock_has("displays"))
+        return CUDBG_ERROR_ALL_DEVICES_WATCHDOGGED;
     mock = mock_open((uint32_t)getpid());
     return CUDBG_SUCCESS;
 }
@@ -234,11 +238,14 @@ static CUDBGResult decline(void)
     return CUDBG_ERROR_UNKNOWN_FUNCTION;
 }
 
+/* Driver 580's, whichever header this is built with. */
+enum { MAJOR = 13, MINOR = 0, REVISION = 163 };
+
 CUDBGResult cudbgGetAPIVersion(uint32_t *major, uint32_t *minor, uint32_t *rev)
 {
-    *major = CUDBG_API_VERSION_MAJOR;
-    *minor = CUDBG_API_VERSION_MINOR;
-    *rev = CUDBG_API_VERSION_REVISION;
+    *major = mock_has("old") ? 12 : MAJOR;
+    *minor = mock_has("old") ? 2 : MINOR;
+    *rev = mock_has("old") ? 135 : REVISION;
     return CUDBG_SUCCESS;
 }
 
@@ -271,6 +278,8 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
                 .generateCoredump = write_dump,
                 .readCPUCallStack = read_launch_stack,
                 .consumeCudaLogs = consume_logs}};
+    if (major != MAJOR || minor > MINOR || rev > REVISION)
+        abort();
     for (size_t i = 0; i < sizeof table.slots / sizeof *table.slots; i++)
         table.slots[i] = table.slots[i] ? table.slots[i] : decline;
     *api = &table.api;

@@ -2,6 +2,7 @@ plain = ['b_sanitize=none', 'b_coverage=false']
 mock_driver = shared_library(
   'cuda',
   'debugger_half.c',
+  'machine.c',
   'program_half.c',
   soversion: 1,
   include_directories: top,

@@ -30,6 +30,7 @@ static inline uint64_t mock_entry(uint32_t device)
 }
 
 Mock *mock_open(uint32_t engine);
+bool mock_has(const char *trouble);
 
 /* For the program. */
 int cuInit(unsigned flags);

@@ -43,6 +43,12 @@ static void post(CUDBGEvent event)
 
 int cuInit(unsigned flags)
 {
+    enum { NO_DEVICE = 100 };
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (mock_has("old") || mock_has("crashes"))
+        abort();
+    if (visible && !*visible)
+        return NO_DEVICE;
     if (cudbgIpcFlag && !mock)
         mock = mock_open(cudbgApiClientPid);
     return (int)flags;
