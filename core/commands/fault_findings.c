@@ -73,8 +73,6 @@ void findings_of_culprits(Session *session, const Fault *fault, Findings *findin
 
 static void put_facts(const Fault *fault, json_t *json)
 {
-    static const char *const kinds[] = {
-        [MEMORY_LOAD] = "load", [MEMORY_STORE] = "store", [MEMORY_ATOMIC] = "atomic"};
     put_text(json, "kind", fault->kind);
     put_number(json, "exception", fault->exception);
     put_line(json, fault->spot.line);
@@ -84,7 +82,7 @@ static void put_facts(const Fault *fault, json_t *json)
         put_text(json, "assertion", fault->assertion);
     if (fault->op.kind)
         json_object_set_new(json, "access",
-                            json_pack("{sssssi}", "kind", kinds[fault->op.kind], "space",
+                            json_pack("{sssssi}", "kind", memory_kind_names[fault->op.kind], "space",
                                       space_name(fault->op.space), "size", (int)fault->op.size));
     put_flag(json, "certain", !fault->doubt);
     put_text(json, "advice", fault->advice);

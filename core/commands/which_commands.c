@@ -5,12 +5,12 @@
 #include "core/commands/thread_json.h"
 
 /* Neighbours in a block go on one line. */
-static void say_found(const Finding *finding, const Grid *grid, Answer *answer)
+static void say_found(const FoundThreads *found, const Grid *grid, Answer *answer)
 {
     Coordinates known = {.grid = grid};
     json_t *array = put_array(answer->json, "threads");
-    const ThreadId *end = finding->threads.at + finding->threads.count, *start = finding->threads.at;
-    EACH (id, &finding->threads) {
+    const ThreadId *end = found->threads.at + found->threads.count, *start = found->threads.at;
+    EACH (id, &found->threads) {
         append_thread(array, &known, *id);
         if (id + 1 < end && id[1].block == id->block && id[1].thread == id->thread + 1)
             continue;
@@ -25,25 +25,25 @@ static void say_found(const Finding *finding, const Grid *grid, Answer *answer)
 
 static bool which(Session *session, const char *arguments, Answer *answer)
 {
-    Finding *finding = &session->inspection.finding;
+    FoundThreads *found = &session->inspection.found;
     Column *column = NULL;
     if (*arguments && !(column = gather(session, SPAN_GRID, (Question){.text = arguments, .as_truth = true},
                                         &answer->error)))
         return false;
-    if (!column && !finding->text)
+    if (!column && !found->text)
         return refuse(answer, "give a condition, as in `which isnan(sum)`");
-    finding_begin(finding, column ? arguments : NULL, session->stops);
+    found_threads_begin(found, column ? arguments : NULL, session->stops);
     if (!column) {
         say(answer, "no threads are marked now\n");
         return true;
     }
     for (size_t index = 0; index < column->count; index++)
         if (column->samples[index].number != 0)
-            list_push(&finding->threads, thread_id(column_thread(column, index)));
+            list_push(&found->threads, thread_id(column_thread(column, index)));
     if (!session->inspection.on_screen)
-        say_found(finding, column->grid, answer);
+        say_found(found, column->grid, answer);
     put_number(answer->json, "unknown", column->live - column->present);
-    say(answer, "true in %zu of %zu thread%s", finding->threads.count, column->live, plural(column->live));
+    say(answer, "true in %zu of %zu thread%s", found->threads.count, column->live, plural(column->live));
     if (column->present < column->live)
         say(answer, "; %zu could not say", column->live - column->present);
     say(answer, "\n");
@@ -54,16 +54,16 @@ static bool which(Session *session, const char *arguments, Answer *answer)
 /* Goes round at the ends, and passes over threads that have exited since. */
 static bool jump(Session *session, bool forwards, Answer *answer)
 {
-    const Finding *finding = &session->inspection.finding;
-    size_t count = finding->threads.count, passed = 0;
+    const FoundThreads *found = &session->inspection.found;
+    size_t count = found->threads.count, passed = 0;
     if (!session_need_kernel(session, &answer->error))
         return false;
-    while (passed < count && finding_order(&finding->threads.at[passed], &session->focus) < (int)forwards)
+    while (passed < count && found_threads_order(&found->threads.at[passed], &session->focus) < (int)forwards)
         passed++;
     for (size_t tries = 0; tries < count; tries++) {
         size_t index = (forwards ? passed + tries : passed + 2 * count - 1 - tries) % count;
-        if (snapshot_thread(session->target->snapshot, finding->threads.at[index]).warp) {
-            session_focus(session, finding->threads.at[index]);
+        if (snapshot_thread(session->target->snapshot, found->threads.at[index]).warp) {
+            session_focus(session, found->threads.at[index]);
             say(answer, "match %zu of %zu: ", index + 1, count);
             answer_position(session, answer);
             return true;

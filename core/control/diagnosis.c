@@ -87,7 +87,7 @@ void diagnosis_focus_on_fault(Session *session)
     const char *verdict = !fault->doubt                      ? "guilty"
                           : fault->evidence == EVIDENCE_NONE ? "suspects"
                                                              : "likely guilty";
-    Finding *marks = finding_begin(&session->inspection.finding, verdict, session->stops);
+    FoundThreads *marks = found_threads_begin(&session->inspection.found, verdict, session->stops);
     EACH (culprit, &fault->culprits)
         list_push(&marks->threads, culprit->thread);
     session_focus(session, session->outcome.thread = fault->blamed);

@@ -136,7 +136,7 @@ static bool show(Session *session, unsigned number, Error *error)
         return false;
     const RankStop *stop = stop_of(session, number);
     keeper_free(&session->keeper);
-    session->inspection.finding.threads.count = 0; /* they were another rank's */
+    session->inspection.found.threads.count = 0; /* they were another rank's */
     if (!stop) {
         session_find_cause(session);
         session_arrive(session);

@@ -126,7 +126,7 @@ bool rerun_to_fault(Session *session, Rerun *rerun, Error *error)
     if (!rerun->caught)
         return true;
     select_users_frame(session);
-    Finding *marks = finding_begin(&session->inspection.finding, "about to fault", session->stops);
+    FoundThreads *marks = found_threads_begin(&session->inspection.found, "about to fault", session->stops);
     session->diagnosis->doomed = session->focus;
     session->diagnosis->doomed_stops = by_address ? session->stops : 0;
     if (by_address)
@@ -141,12 +141,12 @@ bool rerun_to_fault(Session *session, Rerun *rerun, Error *error)
 static void mark_reported(Session *session, const Defect *defect)
 {
     const Grid *grid = session_grid(session);
-    Finding *marks = finding_begin(&session->inspection.finding, defect->kind, session->stops);
+    FoundThreads *marks = found_threads_begin(&session->inspection.found, defect->kind, session->stops);
     EACH (at, &defect->threads)
         if (dim3_within(at->block, grid->blocks) && dim3_within(at->thread, grid->threads))
             list_push(&marks->threads, {grid->id, dim3_flatten(at->block, grid->blocks), grid->device,
                                         (uint32_t)dim3_flatten(at->thread, grid->threads)});
-    list_sort(&marks->threads, finding_order);
+    list_sort(&marks->threads, found_threads_order);
 }
 
 bool rerun_to_defect(Session *session, const Defect *defect, const Side *side, Rerun *rerun, Error *error)

@@ -8,18 +8,33 @@
 #include "core/base/text.h"
 #include "core/doctor/fatbin.h"
 #include "core/doctor/kernels.h"
+#include "core/symbols/elf_header.h"
 
-static bool is_program(Reader contents, bool *is_dynamic)
+typedef enum { LINKED_STATICALLY, LINKED_DYNAMICALLY, LINKED_WITH_AUDITOR } Linking;
+
+static bool names_auditor(Reader contents, const GElf_Phdr *dynamic)
+{
+    read_bytes(&contents, dynamic->p_offset);
+    for (uint64_t tag; (tag = read_fixed(&contents, 8)) != DT_NULL; read_bytes(&contents, 8))
+        if (tag == DT_AUDIT || tag == DT_DEPAUDIT)
+            return true;
+    return false;
+}
+
+static bool is_program(Reader contents, Linking *linking)
 {
     elf_version(EV_CURRENT);
     Elf *elf = elf_memory((char *)contents.at, reader_left(&contents));
     GElf_Ehdr header = {0};
     GElf_Phdr segment;
-    *is_dynamic = false;
-    for (int i = 0; gelf_getehdr(elf, &header) && gelf_getphdr(elf, i, &segment); i++)
-        *is_dynamic |= segment.p_type == PT_INTERP;
+    bool is_dynamic = false, is_audited = false;
+    for (int i = 0; gelf_getehdr(elf, &header) && gelf_getphdr(elf, i, &segment); i++) {
+        is_dynamic |= segment.p_type == PT_INTERP;
+        is_audited |= segment.p_type == PT_DYNAMIC && names_auditor(contents, &segment);
+    }
     elf_end(elf);
-    return header.e_machine != CUBIN_MACHINE && (header.e_type == ET_EXEC || *is_dynamic);
+    *linking = !is_dynamic ? LINKED_STATICALLY : is_audited ? LINKED_WITH_AUDITOR : LINKED_DYNAMICALLY;
+    return header.e_machine != CUBIN_MACHINE && (header.e_type == ET_EXEC || is_dynamic);
 }
 
 /* They are huge, and have no debug information. */
@@ -28,11 +43,8 @@ static bool is_vendors(const char *name)
     static const char *const prefixes[] = {"libcuda.",     "libcudart",  "libcublas",   "libcudnn",
                                            "libcufft",     "libcurand",  "libcusolver", "libcusparse",
                                            "libcutensor",  "libnccl",    "libnpp",      "libnvrtc",
-                                           "libnvJitLink", "libnvshmem", "libtorch"};
-    for (size_t i = 0; i < COUNT(prefixes); i++)
-        if (starts_with(name, prefixes[i]))
-            return true;
-    return false;
+                                           "libnvJitLink", "libnvshmem", "libtorch",    NULL};
+    return starts_with_any(name, prefixes);
 }
 
 static void survey_library(Survey *survey, const char *name, const char *path)
@@ -66,21 +78,25 @@ static void survey_libraries(Survey *survey, const char *path)
     list_free(&output);
 }
 
-static void check_start(Survey *survey, const char *path, bool is_dynamic)
+static void check_start(Survey *survey, const char *path, Linking linking)
 {
     Checkup *checkup = survey->checkup;
     struct stat status = {0};
     stat(path, &status);
     if (access(path, X_OK) != 0)
         checkup_add(checkup, GRADE_FAILURE, "program", "use chmod +x", "%s is not executable", path);
-    else if (!is_dynamic)
+    else if (linking == LINKED_STATICALLY)
         checkup_add(checkup, GRADE_FAILURE, "program", "link it without -static",
                     "%s is linked statically, so warpsight cannot preload its agent", path);
     else if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
              ((status.st_mode & S_ISGID) && status.st_gid != getgid()))
         checkup_add(checkup, GRADE_FAILURE, "program", "debug a copy without that bit",
                     "%s is setuid or setgid, so warpsight cannot preload its agent", path);
-    if (is_dynamic)
+    if (linking == LINKED_WITH_AUDITOR)
+        checkup_add(
+            checkup, GRADE_WARNING, "program", "give the doctor each library that has kernels, by name",
+            "%s names an audit library, which ldd would run, so its libraries were not looked at", path);
+    else if (linking == LINKED_DYNAMICALLY)
         survey_libraries(survey, path);
 }
 
@@ -113,22 +129,15 @@ static bool is_python(const char *path, Reader contents)
            (end && *contents.at == '#' && memmem(contents.at, (size_t)(end - contents.at), "python", 6));
 }
 
-static bool is_core(Reader contents)
-{
-    bool is_elf = reader_starts_with(contents, ELFMAG);
-    read_bytes(&contents, EI_NIDENT);
-    return is_elf && read_fixed(&contents, 2) == ET_CORE;
-}
-
 /* Returns whether it had anything to say. */
 static bool check_file(Survey *survey, const char *path, Reader contents)
 {
-    bool is_dynamic;
+    Linking linking;
     if (reader_left(&contents) && is_python(path, contents)) {
         advise_python(survey->checkup);
         return true;
     }
-    if (is_core(contents)) {
+    if (elf_header(contents).e_type == ET_CORE) {
         checkup_add(survey->checkup, GRADE_FAILURE, "program",
                     "give the program that left it; `warpsight FILE` opens a GPU's dump", "%s is a core dump",
                     path);
@@ -137,8 +146,8 @@ static bool check_file(Survey *survey, const char *path, Reader contents)
     sources_set_origin(survey->sources, path);
     if (reader_starts_with(contents, ELFMAG) || is_fatbin(contents))
         survey_file(survey, path, contents);
-    if (reader_starts_with(contents, ELFMAG) && is_program(contents, &is_dynamic))
-        check_start(survey, path, is_dynamic);
+    if (reader_starts_with(contents, ELFMAG) && is_program(contents, &linking))
+        check_start(survey, path, linking);
     return survey->builds.count;
 }
 

@@ -9,23 +9,23 @@ void inspection_free(Inspection *inspection)
         expression_free(display->expression);
     list_free(&inspection->displays);
     free(inspection->colour);
-    free(inspection->finding.text);
-    list_free(&inspection->finding.threads);
+    free(inspection->found.text);
+    list_free(&inspection->found.threads);
     texts_free(&inspection->table.expressions);
     expression_free(inspection->memory);
     expression_free(inspection->access);
     inspection_forget_values(inspection);
 }
 
-Finding *finding_begin(Finding *finding, const char *text, uint64_t stops)
+FoundThreads *found_threads_begin(FoundThreads *found, const char *text, uint64_t stops)
 {
-    free(finding->text);
-    list_free(&finding->threads);
-    *finding = (Finding){.text = text ? formatted("%s", text) : NULL, .stops = stops};
-    return finding;
+    free(found->text);
+    list_free(&found->threads);
+    *found = (FoundThreads){.text = text ? formatted("%s", text) : NULL, .stops = stops};
+    return found;
 }
 
-int finding_order(const void *left, const void *right)
+int found_threads_order(const void *left, const void *right)
 {
     const ThreadId *a = left, *b = right;
     return a->block != b->block ? ORDER(a->block, b->block) : ORDER(a->thread, b->thread);

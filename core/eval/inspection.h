@@ -38,19 +38,19 @@ typedef struct {
     char *text; /* NULL when there is none */
     uint64_t stops;
     LIST(ThreadId) threads; /* of one grid, in order */
-} Finding;
+} FoundThreads;
 
 /* Empties it, and returns it. The text is copied. */
-Finding *finding_begin(Finding *finding, const char *text, uint64_t stops);
+FoundThreads *found_threads_begin(FoundThreads *found, const char *text, uint64_t stops);
 /* Of two ThreadIds, for qsort. */
-int finding_order(const void *left, const void *right);
+int found_threads_order(const void *left, const void *right);
 
 typedef struct {
     LIST(Display) displays;
     unsigned displays_numbered;
     Span spread_span;
     char *colour;
-    Finding finding;
+    FoundThreads found;
 
     Panel panel;
     uint64_t panels_opened; /* counts them */

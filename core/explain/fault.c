@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/eval/access.h"
+#include "core/eval/inspection.h"
 #include "core/explain/exceptions.h"
 #include "core/symbols/sources.h"
 
@@ -71,8 +72,7 @@ static const char *explain_doubt(Fault *fault, const char *variable)
 
 static int compare_culprits(const void *left, const void *right)
 {
-    const ThreadId *a = &((const Culprit *)left)->thread, *b = &((const Culprit *)right)->thread;
-    return a->block != b->block ? ORDER(a->block, b->block) : ORDER(a->thread, b->thread);
+    return found_threads_order(&((const Culprit *)left)->thread, &((const Culprit *)right)->thread);
 }
 
 /* From the first culprit's block, as far as they do not weaken the verdict. */
@@ -201,20 +201,18 @@ static bool is_wild(const Fault *fault)
 static bool is_out_of_stack(Target *target, Thread thread)
 {
     Registers registers;
-    char byte;
     return !target->ops->read_registers(target, thread, BANK_GENERAL, &registers) &&
            registers.count > STACK_POINTER && registers.at[STACK_POINTER] < TOP_OF_STACK &&
-           !target_read(target, thread, SPACE_LOCAL, TOP_OF_STACK, &byte, 1) &&
-           target_read(target, thread, SPACE_LOCAL, registers.at[STACK_POINTER], &byte, 1);
+           target_can_read(target, thread, SPACE_LOCAL, TOP_OF_STACK, 1) &&
+           !target_can_read(target, thread, SPACE_LOCAL, registers.at[STACK_POINTER], 1);
 }
 
 static const char *describe_access(Fault *fault)
 {
-    static const char *const kinds[] = {
-        [MEMORY_LOAD] = "load", [MEMORY_STORE] = "store", [MEMORY_ATOMIC] = "atomic"};
     bool named = fault->op.space != SPACE_GENERIC;
     return arena_format(&fault->arena, "A%s %u-byte %s%s%s", fault->op.size == 8 ? "n" : "", fault->op.size,
-                        named ? space_name(fault->op.space) : "", named ? " " : "", kinds[fault->op.kind]);
+                        named ? space_name(fault->op.space) : "", named ? " " : "",
+                        memory_kind_names[fault->op.kind]);
 }
 
 static void put_in_words(Fault *fault)

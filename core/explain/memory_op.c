@@ -1,5 +1,8 @@
 #include "core/explain/memory_op.h"
 
+const char *const memory_kind_names[] = {
+    [MEMORY_LOAD] = "load", [MEMORY_STORE] = "store", [MEMORY_ATOMIC] = "atomic"};
+
 typedef enum { SIZE_PLAIN, SIZE_ATOMIC, SIZE_FLOAT_ATOMIC } Sizing;
 
 typedef struct {

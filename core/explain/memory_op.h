@@ -7,6 +7,8 @@
 
 typedef enum { MEMORY_NONE, MEMORY_LOAD, MEMORY_STORE, MEMORY_ATOMIC } MemoryKind;
 
+extern const char *const memory_kind_names[];
+
 /* A guard is a predicate's number, plus GUARD_NOT if it is negated. */
 enum { GUARD_ALWAYS = 7, GUARD_NOT = 8, NO_UNIFORM = -1 };
 

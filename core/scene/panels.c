@@ -38,17 +38,17 @@ static void add_colouring(Scene *scene, SceneMaker *maker, Session *session)
 }
 
 /* The blocks and the threads are both in order. */
-static void add_marked(Scene *scene, const Finding *finding)
+static void add_marked(Scene *scene, const FoundThreads *found)
 {
     Marked *marked = &scene->marked;
-    const ThreadId *first = finding->threads.at;
-    if (!finding->threads.count || first->grid != scene->focus.grid || first->device != scene->focus.device)
+    const ThreadId *first = found->threads.at;
+    if (!found->threads.count || first->grid != scene->focus.grid || first->device != scene->focus.device)
         return;
-    marked->text = arena_format(&scene->arena, "%s", finding->text);
-    marked->is_old = finding->stops != scene->stops;
-    marked->in_grid = finding->threads.count;
+    marked->text = arena_format(&scene->arena, "%s", found->text);
+    marked->is_old = found->stops != scene->stops;
+    marked->in_grid = found->threads.count;
     size_t block = 0;
-    EACH (thread, &finding->threads) {
+    EACH (thread, &found->threads) {
         while (block < scene->blocks.count && scene->blocks.at[block].index < thread->block)
             block++;
         if (block < scene->blocks.count && scene->blocks.at[block].index == thread->block)
@@ -145,7 +145,7 @@ void scene_add_panels(Scene *scene, SceneMaker *maker, Session *session)
     if (!scene->grid)
         return;
     add_colouring(scene, maker, session);
-    add_marked(scene, &inspection->finding);
+    add_marked(scene, &inspection->found);
     panels->which = inspection->panel;
     if (panels->which == PANEL_MEMORY || panels->which == PANEL_ACCESS)
         panels->expression =

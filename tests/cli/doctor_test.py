@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from harness import ROOT, SCRATCH, dump, warpsight
-from jobs.common import MOCK, mock_variables
+from jobs.common import MOCK, folder, mock_variables
 
 KERNEL = "__global__ void fill(int *out)\n{\n    out[threadIdx.x] = 1;\n}\n"
 
@@ -152,6 +152,19 @@ class Program(unittest.TestCase):
         self.assertEqual([(k["name"], k["file"]) for k in report["kernels"]], [("fill", str(library))])
         subprocess.run([*link[:4], "-xnone", library, "-o", program], input=b"int main(){}", check=True)
         self.assertEqual([kernel["file"] for kernel in doctor(program)["kernels"]], [str(library)])
+
+    def test_an_audit_library_is_not_run(self):
+        here = folder()
+        auditor = b'#include <stdio.h>\nint la_version(int v) { fopen("%s/ran", "w"); return v; }' % bytes(
+            here
+        )
+        subprocess.run(["cc", "-xc", "-", "-shared", "-fPIC", "-o", here / "a.so"], input=auditor, check=True)
+        link = ["cc", "-xc", "-", f"-Wl,--audit={here}/a.so", "-o", here / "main"]
+        subprocess.run(link, input=b"int main(){}", check=True)
+        self.assertRegex(about(doctor(here / "main"), "program"), "warning .*names an audit library")
+        self.assertFalse((here / "ran").exists())
+        subprocess.run([here / "main"], check=True)
+        self.assertTrue((here / "ran").exists())
 
     def test_a_damaged_file_is_said_to_be(self):
         path = build("-fatbin -G -arch=sm_86")

@@ -47,6 +47,7 @@ foreach unit : [
   'bytes',
   'command',
   'containers',
+  'draft',
   'exceptions',
   'floats',
   'holders',
