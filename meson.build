@@ -57,7 +57,7 @@ libraries = portable + [
   dependency('zlib'),
   dependency('libzstd'),
   dependency('threads'),
-  cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++'),
+  cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'supc++'),
   cc.find_library('m'),
   cc.find_library('dl', required: false),
   cc.find_library('util', required: false),

@@ -21,9 +21,10 @@ static void draw_transcript(const Transcript *transcript, Viewport *port, Canvas
         rows += wrapped_rows(buffer_text(&transcript->lines.at[--first].text), canvas.width);
     port->top = CLAMP(port->top, 0, rows - canvas.height);
     int y = MIN(canvas.height + port->top - rows, 0);
-    for (const TranscriptLine *line = transcript->lines.at + first;
-         first < transcript->lines.count && y < canvas.height; line++, first++)
+    for (; first < transcript->lines.count && y < canvas.height; first++) {
+        const TranscriptLine *line = &transcript->lines.at[first];
         y = MAX(canvas_paragraph(canvas, y, inks[line->tone], buffer_text(&line->text)), y + 1);
+    }
     if (port->top)
         buffer_print(title, ", %d more below", port->top);
 }

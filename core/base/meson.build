@@ -5,6 +5,7 @@ core_sources += files(
   'child.c',
   'draft.c',
   'ranges.c',
+  'search_path.c',
   'table.c',
   'text.c',
 )

@@ -24,9 +24,11 @@ void text_add_safe(Buffer *out, const char *text, size_t size)
 {
     for (const char *end = text + size; text < end;) {
         const char *start = text;
-        int32_t character = text_next(&text, end);
+        while (text < end && *text >= ' ' && *text <= '~')
+            text++;
+        int32_t character = text > start ? *start : text_next(&text, end);
         if ((character < ' ' && character != '\n' && character != '\t') || character == 0x7f)
-            buffer_print(out, "^%c", character ^ 0x40);
+            buffer_add(out, (char[]){'^', (char)(character ^ 0x40)}, 2);
         else if (character == 0xfffd || is_obeyed(character))
             buffer_add_text(out, "\ufffd");
         else
@@ -70,6 +72,14 @@ static Buffer from_utf16(Reader contents)
     }
     buffer_cut(&text, (size_t)(out - text.at));
     return text;
+}
+
+size_t text_count_lines(Reader contents)
+{
+    size_t count = 0;
+    for (const uint8_t *at = contents.at; at < contents.end; at++)
+        count += *at == '\n' || at + 1 == contents.end || (*at == '\r' && at[1] != '\n');
+    return count;
 }
 
 Texts text_lines(Reader contents)

@@ -16,6 +16,8 @@ void text_write_safe(FILE *stream, const char *text, size_t size);
 size_t text_unfinished(const char *text, size_t size);
 /* Splits a file into lines, whichever way they end, and drops a byte-order mark. UTF-16 is converted. */
 Texts text_lines(Reader contents);
+/* Without splitting it. Up to twice too many for UTF-16. */
+size_t text_count_lines(Reader contents);
 
 const char *skip_space(const char *text);
 /* Up to the next space. */

@@ -239,6 +239,7 @@ void command_execute(Session *session, const char *line, Answer *answer)
     if (!answer->ok)
         put_text(answer->json, "error", answer->error.text);
     free(whole);
+    session_tell_damage(session);
 }
 
 void answer_free(Answer *answer)

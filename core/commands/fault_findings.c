@@ -57,9 +57,9 @@ static const Culprit *add_culprit_row(const Fault *fault, const Grid *grid, cons
 void findings_of_culprits(Session *session, const Fault *fault, Findings *findings, json_t *json)
 {
     json_t *array = put_array(json, "culprits");
-    const Culprit *next = fault->culprits.at, *end = next + fault->culprits.count;
     if (!fault->culprits.count)
         return;
+    const Culprit *next = fault->culprits.at, *end = next + fault->culprits.count;
     const Grid *grid = snapshot_grid(session->target->snapshot, next->thread.device, next->thread.grid);
     EACH (culprit, &fault->culprits)
         put_culprit(append_object(array), grid, culprit);

@@ -84,7 +84,8 @@ void answer_ranks(const RankStatuses *ranks, Answer *answer)
     static const char *const states[] = {[RANK_RUNNING] = "running",
                                          [RANK_STOPPED] = "stopped",
                                          [RANK_ENDED] = "ended",
-                                         [RANK_SILENT] = "silent"};
+                                         [RANK_SILENT] = "silent",
+                                         [RANK_UNREADABLE] = "unreadable"};
     json_t *array = put_array(answer->json, "ranks");
     EACH (each, ranks) {
         json_t *object = append_object(array);

@@ -33,7 +33,8 @@ static uint64_t neighbour(Session *session, bool later)
     unsigned from = session->target->rank, found = from, distance = 0;
     EACH (each, &ranks) {
         unsigned away = later ? each->rank.number - from : from - each->rank.number;
-        if (away && each->rank.state != RANK_ENDED && (!distance || away < distance)) {
+        if (away && each->rank.state != RANK_ENDED && each->rank.state != RANK_UNREADABLE &&
+            (!distance || away < distance)) {
             distance = away;
             found = each->rank.number;
         }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
+#include "core/base/text.h"
 
 #define SANITIZER "compute-sanitizer"
 #define INSTALL_SANITIZER "it comes with the CUDA toolkit, whose bin folder must be on the PATH"
@@ -134,7 +135,7 @@ bool checker_recognises(const char *path)
 
 Report *checker_load(const char *path, Error *error)
 {
-    enum { READING_MS = 60000 };
+    enum { READING_MS = 60000, LARGEST_REPORT = 512 << 20, MOST_LINES = 8 << 20 };
     Reader file;
     Buffer text = {0};
     Report *report = NULL;
@@ -143,7 +144,12 @@ Report *checker_load(const char *path, Error *error)
         return NULL;
     }
     char *plain = formatted("%s%s", *path == '/' ? "" : "./", path);
-    if (report_form(file) != REPORT_BINARY)
+    if (reader_left(&file) > LARGEST_REPORT || text_count_lines(file) > MOST_LINES)
+        (void)fail(error,
+                   "%s is over %d MB or %d million lines, the most that a report may be: give " SANITIZER
+                   " a --print-limit",
+                   path, LARGEST_REPORT >> 20, MOST_LINES >> 20);
+    else if (report_form(file) != REPORT_BINARY)
         report = report_read(file);
     else if (child_output((const char *[]){SANITIZER, "--read", plain, "--print-limit", "0", "--strip-paths",
                                            "no", NULL},

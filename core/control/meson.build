@@ -5,6 +5,7 @@ core_sources += files(
   'conditions.c',
   'coordinates.c',
   'diagnosis.c',
+  'foreign_files.c',
   'keeper.c',
   'moves.c',
   'open.c',

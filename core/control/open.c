@@ -1,12 +1,9 @@
 #include "core/control/open.h"
 
 #include <dirent.h>
-#include <fnmatch.h>
-#include <unistd.h>
 
-#include "core/base/text.h"
-#include "core/symbols/elf_header.h"
-#include "core/symbols/sources.h"
+#include "core/base/search_path.h"
+#include "core/control/foreign_files.h"
 #include "core/target/dump_set.h"
 #include "core/target/history/history.h"
 #include "core/target/live/live.h"
@@ -28,50 +25,14 @@ static const struct {
     Opener *open;
 } back_ends[] = {EACH_BACK_END(BACK_END)};
 
-/* Whoever opens a file of such a name means to look at it, and may have it from a stranger. */
-static bool is_named_like_data(const char *path)
-{
-    static const char *const patterns[] = {"*.core", "*.nvcudmp", "*.cudacore", "*.rec", "core[._][0-9]*"};
-    for (size_t i = 0; i < COUNT(patterns); i++)
-        if (fnmatch(patterns[i], base_name(path), FNM_CASEFOLD) == 0)
-            return true;
-    return false;
-}
-
-/* Why a file that no back end knows cannot be run; NULL for a program. */
-static const char *objection(Reader file, const char *path)
-{
-    const Elf64_Ehdr header = elf_header(file), *elf = &header;
-    const char *suffix = strrchr(path, '.');
-    if (!reader_left(&file))
-        return "is empty: give a CUDA program, a GPU core dump or a recording";
-    if (reader_starts_with(file, "\3757zXZ"))
-        return "is compressed: unpack it with `xz -dk` first";
-    if (reader_starts_with(file, "\037\213"))
-        return "is compressed: unpack it with `gunzip` first";
-    if (reader_starts_with(file, "\050\265\057\375"))
-        return "is compressed: unpack it with `zstd -d` first";
-    if (elf->e_type == ET_CORE)
-        return "is a core dump of the CPU, not of a GPU: open it with gdb, or make a GPU dump with "
-               "CUDA_ENABLE_COREDUMP_ON_EXCEPTION=1";
-    if (elf->e_machine == CUBIN_MACHINE)
-        return "is a cubin, which cannot run by itself: give the program that loads it";
-    if (elf->e_type == ET_EXEC || elf->e_type == ET_DYN || reader_starts_with(file, "#!"))
-        return is_named_like_data(path)  ? "is named like a dump or a recording, but is a program, so it was "
-                                           "not run: rename it to debug it"
-               : access(path, X_OK) == 0 ? NULL
-                                         : "is not executable: use chmod +x";
-    if (suffix && strcmp(suffix, ".cu") == 0)
-        return "is source code: build it with `nvcc -g -G`, and give the program";
-    return "is not a program, a GPU core dump or a recording: give one of those";
-}
-
+/* A full disk leaves one too short to be told by its content. */
 static bool is_dump(const char *path)
 {
     Reader file;
     if (!map_file(path, &file))
         return false;
-    bool recognised = dump_recognises(file);
+    bool recognised =
+        dump_recognises(file) || (reader_left(&file) < sizeof(Elf64_Ehdr) && is_named_like_data(path));
     unmap_file(file);
     return recognised;
 }
@@ -151,7 +112,7 @@ Target *target_open(const char *name, Launch *launch, Error *error)
             return back_ends[i].open(file, name, error);
         }
     }
-    const char *why = objection(file, path);
+    const char *why = file_objection(file, path);
     unmap_file(file);
     if (why) {
         (void)fail(error, "%s %s", name, why);

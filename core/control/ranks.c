@@ -53,6 +53,8 @@ static RankStatus status_of(const Session *session, Rank rank)
     char text[32] = "ended";
     if (rank.state == RANK_STOPPED && stop)
         return (RankStatus){rank, stop->place, stop->outcome.reason == STOP_FAULT, false};
+    if (rank.state == RANK_UNREADABLE)
+        return (RankStatus){rank, intern("unreadable"), true, false};
     if (rank.state != RANK_ENDED)
         return (RankStatus){rank, intern(rank.state == RANK_SILENT ? "not answering" : "running"),
                             rank.state == RANK_SILENT, false};

@@ -87,6 +87,19 @@ void session_find_cause(Session *session)
     session->has_outcome = true;
 }
 
+void session_tell_damage(Session *session)
+{
+    Target *target = session->target;
+    EACH (damage, &target->damage)
+        session_notice(session, "%s", *damage);
+    texts_free(&target->damage);
+    const char *damage = modules_take_damage(&target->modules);
+    if (damage)
+        session_notice(session,
+                       "a code image in %s is damaged: %s. Frames, lines or variables may be missing",
+                       session->name, damage);
+}
+
 static void begin_recording(Session *session)
 {
     const History *history = session->target->history;
@@ -98,9 +111,6 @@ static void begin_recording(Session *session)
     session->hit.temporary = history->every_line;
     if (thread.warp)
         session->focus = thread_id(thread);
-    if (history->cut_short)
-        session_notice(session, "%s is cut short or damaged: showing its first %zu stop%s", session->name,
-                       history->stills.count, plural(history->stills.count));
 }
 
 bool session_open(Session *session, const char *name, Error *error)
@@ -127,6 +137,7 @@ bool session_open(Session *session, const char *name, Error *error)
     if (session->target->snapshot && session->target->history)
         begin_recording(session);
     diagnosis_arrive(session);
+    session_tell_damage(session);
     return true;
 }
 

@@ -54,6 +54,9 @@ bool session_open(Session *session, const char *name, Error *error);
 void session_close(Session *session);
 PRINTF(2) void session_notice(Session *session, const char *format, ...);
 
+/* Files are read as they are needed, so anything that looks at the target may come upon damage. */
+void session_tell_damage(Session *session);
+
 /* The focus thread, if it lives. */
 Thread session_thread(const Session *session);
 /* NULL while no kernel is stopped. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
+#include "core/base/search_path.h"
 #include "core/base/text.h"
 #include "core/doctor/fatbin.h"
 #include "core/doctor/kernels.h"

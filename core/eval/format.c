@@ -8,6 +8,7 @@
 
 /* gdb's defaults. */
 enum { MOST_ELEMENTS = 200, REPEAT_THRESHOLD = 10, DEEPEST = 20 };
+enum { LONGEST_TEXT = 1 << 16 };
 
 typedef struct {
     const Context *context;
@@ -243,6 +244,10 @@ static void print_struct(Printer *printer, Value value)
     buffer_add_text(printer->out, type->members.count ? "{" : "{<No data fields>");
     EACH (member, &type->members) {
         buffer_add_text(printer->out, member == type->members.at ? "" : ", ");
+        if (printer->out->count > LONGEST_TEXT) {
+            buffer_add_text(printer->out, "...");
+            break;
+        }
         if (member->name)
             buffer_print(printer->out, member->is_base ? "<%s> = " : "%s = ", member->name);
         print_part(printer, value_member(printer->context, value, member));
@@ -255,14 +260,15 @@ static Absence print_value(Printer *printer, Value value)
     value = value_referent(printer->context, value);
     TypeKind kind = type_plain(value.type)->kind;
     if (!value.absent && (kind == TYPE_VOID || kind == TYPE_FUNCTION || kind == TYPE_REFERENCE))
-        return "its type has no value to show";
+        return type_plain(value.type) == &type_damaged ? "its type is damaged"
+                                                       : "its type has no value to show";
     value = value_load(printer->context, value);
     if (value.absent)
         return value.absent;
     printer->depth++;
     if (kind != TYPE_ARRAY && kind != TYPE_STRUCT)
         print_scalar(printer, value);
-    else if (printer->depth > DEEPEST || printer->out->count > 1 << 16)
+    else if (printer->depth > DEEPEST || printer->out->count > LONGEST_TEXT)
         buffer_add_text(printer->out, "{...}");
     else
         (kind == TYPE_ARRAY ? print_array : print_struct)(printer, value);

@@ -49,6 +49,10 @@ bool stack_frame(Stack *stack, size_t number, Frame *frame)
         stack->complete = true;
         stack->broken = target_returns(stack->target, stack->thread, &returns);
         EACH (address, &returns) {
+            if (stack->frames.count >= DEEPEST_STACK) {
+                stack->broken = "a stack is read only up to 20,000 frames";
+                break;
+            }
             Code call = target_code(stack->target, *address - INSTRUCTION_BYTES);
             add_activation(stack, call, *address, call, *site_at(call));
         }

@@ -125,6 +125,7 @@ Value value_of_variable(const Context *context, Variable *variable)
         return value_at(type, variable->space, location.offset);
     case LOCATION_CONSTANT: return value_of_constant(context, type, location.offset);
     case LOCATION_NONE: return value_absent(type, "optimised out");
+    case LOCATION_DAMAGED: return value_absent(type, "its debug information is damaged");
     default: return value_absent(type, "its location is of a kind that warpsight does not know");
     }
 }

@@ -12,8 +12,9 @@ static bool mentions(Reader text, const char *words)
 
 static ReportForm form_of(Reader text)
 {
-    const char *const signs[] = {"= COMPUTE-SANITIZER",   "= CUDA-MEMCHECK",   "= ERROR SUMMARY: ",
-                                 "= RACECHECK SUMMARY: ", "=     by thread (", "=     Saved host backtrace"};
+    const char *const signs[] = {"= COMPUTE-SANITIZER",     "= CUDA-MEMCHECK",   "= ERROR SUMMARY: ",
+                                 "= RACECHECK SUMMARY: ",   "=     by thread (", "=     Saved host backtrace",
+                                 "=\u00a0COMPUTE-SANITIZER"};
     if (mentions(text, "<ComputeSanitizerOutput"))
         return REPORT_XML;
     for (size_t i = 0; i < COUNT(signs); i++)
@@ -31,10 +32,19 @@ static ReportForm form_of_lines(const Texts *lines)
     return form;
 }
 
+/* A job's output may have a stray NUL or two. */
+static bool is_binary(Reader head)
+{
+    size_t nuls = 0;
+    while (reader_left(&head))
+        nuls += !read_fixed(&head, 1);
+    return nuls > 2;
+}
+
 /* A program or a recording may hold those words too. A job's log can have much else before them. */
 ReportForm report_form(Reader file)
 {
-    enum { SEARCHED = 256 << 20, HEAD = 256 };
+    enum { SEARCHED = 256 << 20, SEARCHED_IN_UTF16 = 8 << 20, HEAD = 256 };
     size_t size = MIN(reader_left(&file), SEARCHED);
     if (size < 4 || memcmp(file.at, "#!", 2) == 0)
         return REPORT_NONE;
@@ -42,8 +52,9 @@ ReportForm report_form(Reader file)
         return REPORT_BINARY;
     bool is_utf16 = memcmp(file.at, "\xff\xfe", 2) == 0 || memcmp(file.at, "\xfe\xff", 2) == 0;
     if (!is_utf16)
-        return memchr(file.at, 0, MIN(size, HEAD)) ? REPORT_NONE : form_of(reader_of(file.at, size));
-    Texts lines = text_lines(reader_of(file.at, size));
+        return is_binary(reader_of(file.at, MIN(size, HEAD))) ? REPORT_NONE
+                                                              : form_of(reader_of(file.at, size));
+    Texts lines = text_lines(reader_of(file.at, MIN(size, SEARCHED_IN_UTF16)));
     ReportForm form = form_of_lines(&lines);
     texts_free(&lines);
     return form;
@@ -180,15 +191,18 @@ static void drop_twins(Positions *threads)
     threads->count = kept;
 }
 
-/* A CI job's or a terminal's log has them. By now an escape is spelled `^[`. */
-static void drop_colours(char *line)
+/* Drops colours, which a CI job's or a terminal's log has. By now an escape is spelled `^[`. */
+static void tidy_line(char *line)
 {
+    static const char no_break_space[] = "\u00a0"; /* from a web page or a mail */
     char *out = line;
     for (const char *at = line; *at;) {
         const char *end =
             *at == '^' && starts_with(at, "^[[") ? at + 3 + strspn(at + 3, "0123456789;") : NULL;
         if (end && (*end == 'm' || *end == 'K'))
             at = end + 1;
+        else if (starts_with(at, no_break_space))
+            *out++ = ' ', at += strlen(no_break_space);
         else
             *out++ = *at++;
     }
@@ -200,7 +214,7 @@ Report *report_read(Reader file)
     Report *report = NEW(Report);
     Texts lines = text_lines(file);
     EACH (line, &lines)
-        drop_colours(*line);
+        tidy_line(*line);
     if (lines.count && isdigit(file.end[-1])) /* cut short, perhaps in the middle of a line's number */
         *lines.at[lines.count - 1] = '\0';
     (form_of_lines(&lines) == REPORT_XML ? report_read_xml : report_read_text)(report, &lines);

@@ -144,6 +144,7 @@ Scene *scene_make(SceneMaker *maker, Session *session)
                   {breakpoint->number, line, breakpoint->enabled, breakpoint->addresses.count});
     }
     scene_add_timeline(scene, session);
+    session_tell_damage(session);
     return scene;
 }
 

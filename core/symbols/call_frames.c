@@ -12,6 +12,8 @@ static void split_section(Image *image)
         uint64_t length = read_fixed(&in, 4);
         size_t word = length == UINT32_MAX ? 8 : 4;
         Reader entry = read_part(&in, word == 8 ? read_fixed(&in, 8) : length);
+        if (in.overrun)
+            image_damaged(image, "its unwind information is cut short");
         if (read_fixed(&entry, word) == (word == 8 ? UINT64_MAX : UINT32_MAX)) {
             common = entry;
             continue;

@@ -4,7 +4,7 @@
 
 #include "core/symbols/sites.h"
 
-enum { MOST_REGISTERS = 256 };
+enum { MOST_REGISTERS = 256, DEEPEST_STACK = 20000 };
 
 typedef enum { RULE_LOST, RULE_SAME, RULE_SAVED } RuleKind;
 

@@ -7,10 +7,10 @@
 #include "core/symbols/sources.h"
 #include "core/symbols/type_reader.h"
 
-enum { DEEPEST_SCOPE = 500 };
+enum { MOST_VARIABLES = 10000 }; /* in one scope */
 
 typedef struct {
-    uint64_t offset, line_table;
+    uint64_t line_table;
     bool is_numbas;
 } Unit;
 
@@ -26,16 +26,23 @@ struct DebugInfo {
     TypeReader types;
     Reader locations, ranges;
     LIST(Unit) units;
+    Numbers unit_offsets;
     LIST(NamedType) named_types;
     Numbers global_entries;
     Variable *globals;
 };
 
+static bool may_descend(DebugInfo *info, int depth)
+{
+    return depth < DEEPEST_NESTING || entries_abandon(info->entries, "its scopes are nested over 500 deep");
+}
+
 static void index_children(DebugInfo *info, uint64_t first, int depth)
 {
-    Entry entry;
-    for (uint64_t at = first; depth < DEEPEST_SCOPE && entry_read(info->entries, at, &entry);
-         at = entry.next) {
+    if (!may_descend(info, depth))
+        return;
+    EACH_ENTRY (entry, info->entries, first) {
+        uint64_t at = entry.offset;
         Function *function = image_function_at(info->image, entry.low_pc);
         switch (entry.tag) {
         case DW_TAG_subprogram:
@@ -72,11 +79,12 @@ static DebugInfo *debug_info_of(Image *image)
     DebugInfo *info = image->debug_info = NEW(DebugInfo);
     *info = (DebugInfo){.image = image,
                         .entries = entries,
-                        .types = {.entries = entries, .arena = &image->arena},
+                        .types = {.entries = entries, .image = image},
                         .locations = image_debug_section(image, ".debug_loc"),
                         .ranges = image_debug_section(image, ".debug_ranges")};
     for (Entry unit; entry_read(entries, entries_next_unit(entries), &unit);) {
-        list_push(&info->units, {unit.offset, unit.line_table, unit.is_numbas});
+        list_push(&info->unit_offsets, unit.offset);
+        list_push(&info->units, {unit.line_table, unit.is_numbas});
         index_children(info, unit.first_child, 0);
     }
     return info;
@@ -89,6 +97,7 @@ void debug_info_close(DebugInfo *info)
     entries_close(info->entries);
     type_reader_free(&info->types);
     list_free(&info->units);
+    list_free(&info->unit_offsets);
     list_free(&info->named_types);
     list_free(&info->global_entries);
     free(info);
@@ -107,11 +116,13 @@ static void inherit(DebugInfo *info, Entry *entry)
     }
 }
 
-static bool read_range(Reader *in, Range *range)
+/* False at the end of the list, which is `overrun` unless it was whole. */
+static bool read_range(DebugInfo *info, Reader *in, Range *range)
 {
     uint64_t start = read_fixed(in, 8), end = read_fixed(in, 8);
     *range = (Range){(uint32_t)start, (uint32_t)end};
-    return start || end;
+    in->overrun |= !entries_pay(info->entries, sizeof start + sizeof end);
+    return in->overrun ? image_damaged(info->image, "a list of addresses is cut short") : start || end;
 }
 
 static void read_location_list(DebugInfo *info, Variable *variable, uint64_t offset)
@@ -119,10 +130,14 @@ static void read_location_list(DebugInfo *info, Variable *variable, uint64_t off
     LIST(LocatedRange) list = {0};
     Reader in = info->locations;
     read_bytes(&in, offset);
-    for (Range range; read_range(&in, &range);) {
+    for (Range range; read_range(info, &in, &range);) {
         Location location = location_decode(read_part(&in, read_fixed(&in, 2)));
         if (range.start < range.end)
             list_push(&list, {range, location});
+    }
+    if (in.overrun) { /* an assignment may be missing, and an older value would pass for the latest */
+        list.count = 0;
+        variable->location.kind = LOCATION_DAMAGED;
     }
     variable->list.at = arena_copy(&info->image->arena, list.at, list.count * sizeof *list.at);
     variable->list.count = list.count;
@@ -167,7 +182,7 @@ static void read_ranges(DebugInfo *info, Scope *scope, const Entry *entry)
     LIST(Range) ranges = {0};
     Reader in = info->ranges;
     read_bytes(&in, (uint64_t)entry->ranges.value);
-    for (Range range; entry->ranges.present && read_range(&in, &range);)
+    for (Range range; entry->ranges.present && read_range(info, &in, &range);)
         list_push(&ranges, range);
     if (entry->high_pc > entry->low_pc)
         list_push(&ranges, {(uint32_t)entry->low_pc, (uint32_t)entry->high_pc});
@@ -178,11 +193,8 @@ static void read_ranges(DebugInfo *info, Scope *scope, const Entry *entry)
 
 static Unit unit_of(const DebugInfo *info, const Entry *entry)
 {
-    Unit found = {0};
-    EACH (unit, &info->units)
-        if (unit->offset <= entry->offset)
-            found = *unit;
-    return found;
+    size_t begun = numbers_rank(&info->unit_offsets, entry->offset + 1);
+    return begun ? info->units.at[begun - 1] : (Unit){0};
 }
 
 static Line line_of(DebugInfo *info, const Entry *entry, uint64_t file, uint64_t number)
@@ -217,14 +229,17 @@ static Scope *read_scope(DebugInfo *info, Entry entry, const Scope *parent, int 
         scope->declared = line_of(info, &entry, entry.decl_file, entry.decl_line);
     }
     const Scope **last = &scope->first_child;
-    for (uint64_t at = entry.first_child; entry_read(info->entries, at, &entry); at = entry.next) {
-        if (entry.tag == DW_TAG_variable || entry.tag == DW_TAG_formal_parameter) {
-            Variable *variable = read_variable(info, entry);
+    int variables = 0;
+    EACH_ENTRY (inner, info->entries, entry.first_child) {
+        if (inner.tag == DW_TAG_variable || inner.tag == DW_TAG_formal_parameter) {
+            Variable *variable = read_variable(info, inner);
             if (variable)
                 add_variable(scope, variable);
-        } else if ((entry.tag == DW_TAG_lexical_block || entry.tag == DW_TAG_inlined_subroutine) &&
-                   depth < DEEPEST_SCOPE) {
-            Scope *child = read_scope(info, entry, scope, depth + 1);
+            if (++variables > MOST_VARIABLES)
+                entries_abandon(info->entries, "a scope has over 10,000 variables");
+        } else if ((inner.tag == DW_TAG_lexical_block || inner.tag == DW_TAG_inlined_subroutine) &&
+                   may_descend(info, depth)) {
+            Scope *child = read_scope(info, inner, scope, depth + 1);
             *last = child;
             last = &child->next;
         }
@@ -238,9 +253,12 @@ const Scope *function_scope(Function *function)
     Entry entry;
     if (function->scope || !info || !entry_read(info->entries, function->debug_entry, &entry))
         return function->scope;
-    function->scope = read_scope(info, entry, NULL, 0);
+    Scope *scope = read_scope(info, entry, NULL, 0);
+    if (!entries_pay(info->entries, 0)) /* an inner variable may be missing, and an outer one taken for it */
+        return NULL;
+    function->scope = scope;
     if (unit_of(info, &entry).is_numbas)
-        numba_correct(function, function->scope);
+        numba_correct(function, scope);
     return function->scope;
 }
 

@@ -4,10 +4,10 @@
 
 #include "core/base/child.h"
 
+#include "core/base/search_path.h"
 #include "core/base/text.h"
 #include "core/symbols/names.h"
 #include "core/symbols/sass.h"
-#include "core/symbols/sources.h"
 
 enum { LONGEST_RUN_MS = 60000 };
 

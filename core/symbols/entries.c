@@ -28,9 +28,12 @@ typedef Dwarf_Endianness ByteOrder;
 #define finish(debug) dwarf_object_finish(debug, NULL)
 #endif
 
+static const char unreadable[] = "libdwarf cannot read all of its debug information";
+
 struct Entries {
     Reader sections[COUNT(section_names)];
-    size_t image_size;
+    Image *image;
+    uint64_t allowance; /* see entries_pay() */
     Access access;
     Dwarf_Debug debug;
 };
@@ -70,7 +73,7 @@ static Dwarf_Unsigned get_section_count(void *object)
 #ifdef DW_LIBDWARF_VERSION_MAJOR
 static Dwarf_Unsigned get_filesize(void *object)
 {
-    return ((Entries *)object)->image_size;
+    return ((Entries *)object)->image->size;
 }
 #endif
 
@@ -99,7 +102,8 @@ Entries *entries_open(Image *image)
     Entries *entries = NEW(Entries);
     for (size_t i = 1; i < COUNT(section_names); i++)
         entries->sections[i] = image_debug_section(image, section_names[i]);
-    entries->image_size = image->size;
+    entries->image = image;
+    entries->allowance = 16 * image->size;
     entries->access = (Access){entries, &methods};
     /* libdwarf crashes if it has to refuse the sections and has nowhere to say why. */
     Dwarf_Error refusal = NULL;
@@ -107,6 +111,8 @@ Entries *entries_open(Image *image)
         dwarf_object_init_b(&entries->access, ignore_error, entries, DW_GROUPNUMBER_ANY, &entries->debug,
                             &refusal) == DW_DLV_OK)
         return entries;
+    if (reader_left(&entries->sections[1]))
+        image_damaged(image, unreadable);
     free(entries);
     return NULL;
 }
@@ -118,11 +124,31 @@ void entries_close(Entries *entries)
     free(entries);
 }
 
+bool entries_abandon(Entries *entries, const char *damage)
+{
+    entries->allowance = 0;
+    return image_damaged(entries->image, damage);
+}
+
+bool entries_pay(Entries *entries, uint64_t bytes)
+{
+    if (bytes >= entries->allowance)
+        return entries_abandon(entries, "its debug information leads round and round");
+    entries->allowance -= bytes;
+    return true;
+}
+
+/* Of a call to libdwarf, which may also have found nothing. */
+static bool succeeded(Entries *entries, int result)
+{
+    return result == DW_DLV_ERROR ? image_damaged(entries->image, unreadable) : result == DW_DLV_OK;
+}
+
 /* Also releases the entry. */
-static uint64_t offset_of(int result, Dwarf_Die *die)
+static uint64_t offset_of(Entries *entries, int result, Dwarf_Die *die)
 {
     Dwarf_Off offset = 0;
-    if (result != DW_DLV_OK)
+    if (!succeeded(entries, result))
         return 0;
     result = dwarf_dieoffset(*die, &offset, NULL);
     dwarf_dealloc_die(*die);
@@ -133,10 +159,10 @@ uint64_t entries_next_unit(Entries *entries)
 {
     Dwarf_Unsigned next;
     Dwarf_Die unit;
-    if (dwarf_next_cu_header_d(entries->debug, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, &next,
-                               NULL, NULL) != DW_DLV_OK)
+    if (!succeeded(entries, dwarf_next_cu_header_d(entries->debug, true, NULL, NULL, NULL, NULL, NULL, NULL,
+                                                   NULL, NULL, &next, NULL, NULL)))
         return 0;
-    return offset_of(dwarf_siblingof_b(entries->debug, NULL, true, &unit, NULL), &unit);
+    return offset_of(entries, dwarf_siblingof_b(entries->debug, NULL, true, &unit, NULL), &unit);
 }
 
 /* An attribute's value, in whichever of these its form holds. */
@@ -197,13 +223,14 @@ static Datum read_datum(Dwarf_Debug debug, Dwarf_Attribute attribute)
     return datum;
 }
 
-/* DWARF 2 spells a member's offset as an expression. */
+/* DWARF 2 spells a member's offset as an expression. Any other expression comes out negative. */
 static Optional member_offset(Datum datum)
 {
     if (datum.number.present)
         return datum.number;
     bool simple = read_fixed(&datum.block, 1) == DW_OP_plus_uconst;
-    return (Optional){simple, simple ? (int64_t)read_uleb(&datum.block) : 0};
+    int64_t offset = (int64_t)read_uleb(&datum.block);
+    return (Optional){true, simple && !datum.block.overrun ? offset : -1};
 }
 
 static void store(Entry *entry, Dwarf_Half attribute, Datum datum)
@@ -214,7 +241,7 @@ static void store(Entry *entry, Dwarf_Half attribute, Datum datum)
     case DW_AT_MIPS_linkage_name:
     case DW_AT_linkage_name: entry->symbol = datum.text ? intern(datum.text) : NULL; break;
     case DW_AT_producer: entry->is_numbas = datum.text && strstr(datum.text, "Numba"); break;
-    case DW_AT_type: entry->type = number; break;
+    case DW_AT_type: entry->type = number ? number : UINT64_MAX; break; /* so that it fails to be read */
     case DW_AT_specification:
     case DW_AT_abstract_origin: entry->origin = number; break;
     case DW_AT_low_pc: entry->low_pc = number; break;
@@ -247,18 +274,28 @@ static void store(Entry *entry, Dwarf_Half attribute, Datum datum)
     }
 }
 
+static bool find_entry(Entries *entries, uint64_t offset, Dwarf_Die *die)
+{
+    enum { PRICE = 16 };
+    return offset && entries_pay(entries, PRICE) &&
+           (dwarf_offdie_b(entries->debug, offset, true, die, NULL) == DW_DLV_OK ||
+            image_damaged(entries->image, unreadable));
+}
+
 bool entry_read(Entries *entries, uint64_t offset, Entry *entry)
 {
-    Dwarf_Die die, other;
+    enum { ATTRIBUTE_PRICE = 4 };
+    Dwarf_Die die, child;
     Dwarf_Half tag = 0, which;
     Dwarf_Attribute *attributes;
-    Dwarf_Signed count;
+    Dwarf_Signed count = 0;
     *entry = (Entry){.offset = offset};
-    if (!offset || dwarf_offdie_b(entries->debug, offset, true, &die, NULL) != DW_DLV_OK)
+    if (!find_entry(entries, offset, &die))
         return false;
     if (dwarf_tag(die, &tag, NULL) == DW_DLV_OK)
         entry->tag = tag;
-    if (dwarf_attrlist(die, &attributes, &count, NULL) == DW_DLV_OK) {
+    int listed = dwarf_attrlist(die, &attributes, &count, NULL);
+    if (succeeded(entries, listed)) {
         for (Dwarf_Signed i = 0; i < count; i++) {
             if (dwarf_whatattr(attributes[i], &which, NULL) == DW_DLV_OK)
                 store(entry, which, read_datum(entries->debug, attributes[i]));
@@ -266,11 +303,21 @@ bool entry_read(Entries *entries, uint64_t offset, Entry *entry)
         }
         dwarf_dealloc(entries->debug, attributes, DW_DLA_LIST);
     }
-    entry->first_child = offset_of(dwarf_child(die, &other, NULL), &other);
-    if (tag != DW_TAG_compile_unit)
-        entry->next = offset_of(dwarf_siblingof_b(entries->debug, die, true, &other, NULL), &other);
-    if (entry->next <= offset) /* a damaged sibling link would make a loop */
-        entry->next = 0;
+    entry->first_child = offset_of(entries, dwarf_child(die, &child, NULL), &child);
     dwarf_dealloc_die(die);
-    return true;
+    return listed != DW_DLV_ERROR && entries_pay(entries, ATTRIBUTE_PRICE * (uint64_t)count);
+}
+
+/* libdwarf walks over all that the entry holds, so this comes only after that has been looked at. */
+bool entry_advance(Entries *entries, Entry *entry)
+{
+    Dwarf_Die die, sibling;
+    if (!find_entry(entries, entry->offset, &die))
+        return false;
+    uint64_t next =
+        offset_of(entries, dwarf_siblingof_b(entries->debug, die, true, &sibling, NULL), &sibling);
+    dwarf_dealloc_die(die);
+    if (next && next <= MAX(entry->offset, entry->first_child))
+        return image_damaged(entries->image, unreadable);
+    return entry_read(entries, next, entry);
 }

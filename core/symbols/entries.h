@@ -14,7 +14,7 @@ typedef struct {
 
 /* Entries name each other by their offset in .debug_info; 0 is none. */
 typedef struct {
-    uint64_t offset, first_child, next;
+    uint64_t offset, first_child;
     unsigned tag;
     const char *name, *symbol; /* interned, or NULL */
     uint64_t type, origin;
@@ -31,3 +31,17 @@ void entries_close(Entries *entries);
 /* The next compilation unit's entry; 0 after the last. */
 uint64_t entries_next_unit(Entries *entries);
 bool entry_read(Entries *entries, uint64_t offset, Entry *entry);
+/* Replaces the entry by its next sibling. False after the last. */
+bool entry_advance(Entries *entries, Entry *entry);
+
+/* Visits the entry at `first` and its later siblings. */
+#define EACH_ENTRY(entry, entries, first)                                                                    \
+    for (Entry entry = {0};                                                                                  \
+         (entry).offset ? entry_advance(entries, &(entry)) : entry_read(entries, first, &(entry));)
+
+/* Sound entries are each read a few times, and damaged links could lead through them without end. So all work
+ * on them is paid for, in bytes, from a sum that goes by the image's size. False once it is spent, and then
+ * no entry can be read. */
+bool entries_pay(Entries *entries, uint64_t bytes);
+/* Notes the damage, and reads no more entries. Returns false. */
+bool entries_abandon(Entries *entries, const char *damage);

@@ -1,5 +1,7 @@
 #include "core/symbols/flow.h"
 
+enum { MOST_WAYS = 8 << 20 };
+
 struct Flow {
     size_t count;
     FlowNode nodes[];
@@ -34,7 +36,8 @@ static bool add_listed_targets(Code branch, Offsets *next)
     return false;
 }
 
-static void link_node(struct Flow *flow, Code code)
+/* Returns how many ways on it has. */
+static size_t link_node(struct Flow *flow, Code code)
 {
     FlowNode *node = &flow->nodes[code.offset / INSTRUCTION_BYTES];
     Offsets next = {0};
@@ -55,7 +58,9 @@ static void link_node(struct Flow *flow, Code code)
         flow->nodes[next.at[i] / INSTRUCTION_BYTES].begins_block |= i < jumps || jumps;
     }
     node->next.at = kept;
+    size_t ways = next.count;
     list_free(&next);
+    return ways;
 }
 
 static void build_flow(Function *function)
@@ -67,8 +72,14 @@ static void build_flow(Function *function)
     flow->nodes[0].begins_block = true;
     for (uint32_t i = 0; i < count; i++)
         flow->nodes[i].instruction = sass_decode((Code){function, i * INSTRUCTION_BYTES});
-    for (uint32_t i = 0; i < count; i++)
-        link_node(flow, (Code){function, i * INSTRUCTION_BYTES});
+    size_t ways = 0;
+    for (uint32_t i = 0; i < count && ways <= MOST_WAYS; i++)
+        ways += link_node(flow, (Code){function, i * INSTRUCTION_BYTES});
+    if (ways <= MOST_WAYS)
+        return;
+    /* With no way on from its entry, nothing is inferred about the function. */
+    flow->nodes[0].next.count = 0;
+    image_damaged(function->image, "a function's branches have over 8 million targets");
 }
 
 const FlowNode *flow_at(Code code)

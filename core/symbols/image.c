@@ -5,8 +5,9 @@
 #include "core/base/text.h"
 #include "core/symbols/debug_info.h"
 
-enum {
+enum { MOST_SECTIONS = 1 << 20, LARGEST_FUNCTION = 32 << 20 };
 
+enum {
     SYMBOL_IS_KERNEL = 0x10, /* in st_other */
     RELOCATION_ADDRESS = 2,
     RELOCATION_GENERIC_ADDRESS = 4,
@@ -45,12 +46,15 @@ static bool next_section(const Image *image, Elf_Scn **section, GElf_Shdr *heade
     return *section && gelf_getshdr(*section, header);
 }
 
-static Elf_Scn *find_section(const Image *image, const char *name, GElf_Shdr *header)
+static Elf_Scn *find_section(Image *image, const char *name, GElf_Shdr *header)
 {
-    Elf_Scn *section = NULL;
-    while (next_section(image, &section, header))
-        if (strcmp(section_name(image, header), name) == 0)
-            return section;
+    for (Elf_Scn *section = NULL; next_section(image, &section, header);) {
+        if (strcmp(section_name(image, header), name) != 0)
+            continue;
+        if (section_bytes(image, header).overrun)
+            image_damaged(image, arena_format(&image->arena, "its %s lies outside it", name));
+        return section;
+    }
     return NULL;
 }
 
@@ -116,8 +120,12 @@ static void find_functions(Image *image)
     for (Elf_Scn *section = NULL; next_section(image, &section, &header);) {
         const char *name = section_name(image, &header);
         Reader code = section_bytes(image, &header);
-        if (!starts_with(name, ".text.") || code.overrun || header.sh_size > INT32_MAX)
+        if (!starts_with(name, ".text."))
             continue;
+        if (code.overrun || header.sh_size > LARGEST_FUNCTION) {
+            image_damaged(image, "a function is cut short, or over 32 MB");
+            continue;
+        }
         list_push(&image->functions, {.image = image,
                                       .symbol = name + strlen(".text."),
                                       .code = code.at,
@@ -177,23 +185,66 @@ static void read_attachments(Image *image, const SymbolTable *table)
     }
 }
 
+/* Before libelf sees the file, since it allocates by the count. NULL if nothing is wrong. */
+static const char *check_header(Reader file, Elf64_Ehdr *header)
+{
+    Reader table = file;
+    Elf64_Shdr first;
+    read_into(&file, header, sizeof *header);
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64 ||
+        header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_machine != CUBIN_MACHINE)
+        return "it is not a 64-bit CUDA ELF file";
+    read_bytes(&table, header->e_shoff);
+    uint64_t room = reader_left(&table) / sizeof first;
+    read_into(&table, &first, sizeof first);
+    uint64_t count = header->e_shnum ? header->e_shnum : first.sh_size;
+    return !count || count > room  ? "its section table is cut short"
+           : count > MOST_SECTIONS ? "it has over a million sections"
+                                   : NULL;
+}
+
+/* Either would let a small file cost any amount. A few sections of sm_100 and later do share their bytes. */
+static const char *check_sections(Image *image)
+{
+    uint64_t total = 0;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; next_section(image, &section, &header);) {
+        Reader bytes = section_bytes(image, &header);
+        total += reader_left(&bytes);
+        if (header.sh_flags & SHF_COMPRESSED)
+            return "it has compressed sections";
+    }
+    return total > 4 * image->size ? "its sections overlap" : NULL;
+}
+
+bool image_damaged(Image *image, const char *how)
+{
+    image->damage = image->damage ? image->damage : how;
+    return false;
+}
+
 Image *image_open(uint8_t *bytes, size_t size, Error *error)
 {
     Image *image = NEW(Image);
     image->bytes = bytes;
     image->size = size;
-    elf_version(EV_CURRENT);
-    image->elf = elf_memory((char *)bytes, size);
-    GElf_Ehdr header;
-    if (!image->elf || gelf_getclass(image->elf) != ELFCLASS64 || !gelf_getehdr(image->elf, &header) ||
-        header.e_machine != CUBIN_MACHINE) {
-        (void)fail(error, "a code image is damaged: it is not a 64-bit CUDA ELF file");
+    Elf64_Ehdr header;
+    const char *damage = check_header(reader_of(bytes, size), &header);
+    if (!damage) {
+        elf_version(EV_CURRENT);
+        image->elf = elf_memory((char *)bytes, size);
+        damage = elf_kind(image->elf) == ELF_K_ELF ? check_sections(image) : "libelf cannot read it";
+    }
+    if (damage) {
+        (void)fail(error, "%s", damage);
         image_close(image);
         return NULL;
     }
     /* ABI version 8 moved the architecture up one byte. */
     image->architecture = (header.e_flags >> (header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0)) & 0xff;
     SymbolTable table = symbol_table(image);
+    if (!table.symbols)
+        image_damaged(image, "its symbol table cannot be read");
     find_functions(image);
     place_functions(image, &table);
     read_function_symbols(image, &table);

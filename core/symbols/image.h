@@ -17,6 +17,9 @@ enum { INSTRUCTION_BYTES = 16 };
 /* In the ELF header of a cubin or a core dump. */
 enum { CUBIN_MACHINE = 190 };
 
+/* Of a cubin in a file. The driver's own are as large as they are. */
+enum { LARGEST_IMAGE = 512 << 20 };
+
 typedef struct Image Image;
 typedef struct Function Function;
 
@@ -67,12 +70,15 @@ struct Image {
     Table line_files;  /* see lines_file() */
     Table file_stamps; /* see lines_stamp() */
     struct DebugInfo *debug_info;
-    Table copies; /* of debug sections, relocated */
+    Table copies;       /* of debug sections, relocated */
+    const char *damage; /* the first that a reader has met, as a clause; else NULL */
 };
 
 /* Takes the malloc'ed bytes, on failure too. */
 Image *image_open(uint8_t *bytes, size_t size, Error *error);
 void image_close(Image *image);
+/* For a reader that has to leave something out. The text must last. Returns false. */
+bool image_damaged(Image *image, const char *how);
 
 /* Empty when the image has no such section. */
 Reader image_section(Image *image, const char *name);

@@ -1,12 +1,18 @@
 #include "core/symbols/lines.h"
 
 #include <dwarf.h>
+#include <limits.h>
+
+#include "core/symbols/sites.h"
+
+enum { MOST_ROWS = 8 << 20, MOST_FILES = 1 << 17 };
 
 enum { LINE_INLINED_CALL = 0x90, LINE_FUNCTION_NAME = 0x91 };
 
 typedef struct {
     Image *image;
-    Reader names; /* .debug_str, from the table's base */
+    size_t *rows_made; /* in all tables */
+    Reader names;      /* .debug_str, from the table's base */
     uint64_t table;
     unsigned step, line_range, opcode_base;
     int line_base;
@@ -36,13 +42,21 @@ const Stamp *lines_stamp(Image *image, const char *file)
     return table_get(&image->file_stamps, (uintptr_t)file);
 }
 
+/* Empty at the end of the list, and for what is too long to be a path. */
+static const char *read_path(Reader *in, size_t count)
+{
+    const char *path = read_text(in);
+    in->overrun |= strlen(path) >= PATH_MAX || count >= MOST_FILES;
+    return in->overrun ? "" : path;
+}
+
 static void read_files(const Header *header, Reader *in)
 {
     LIST(const char *) folders = {0};
-    for (const char *folder; *(folder = read_text(in));)
+    for (const char *folder; *(folder = read_path(in, folders.count));)
         list_push(&folders, folder);
     uint64_t number = 0;
-    for (const char *name; *(name = read_text(in));) {
+    for (const char *name; *(name = read_path(in, header->image->line_files.used));) {
         uint64_t folder = read_uleb(in) - 1;
         Stamp stamp = {.time = read_uleb(in)};
         stamp.size = read_uleb(in);
@@ -71,6 +85,8 @@ static bool read_header(Header *header, Reader *unit)
     if (version < 2 || version > 4 || !header->line_range || in.overrun)
         return false;
     read_files(header, &in);
+    if (in.overrun)
+        return false;
     read_bytes(&header->names, read_fixed(&in, 4));
     return true;
 }
@@ -81,6 +97,11 @@ static const Inlined *current_inlined(const Header *header, Sequence *sequence)
     if (!sequence->context || sequence->context > sequence->rows.count)
         return NULL;
     const LineRow *call = &sequence->rows.at[sequence->context - 1];
+    if (inlined_depth(call->inlined) >= DEEPEST_NESTING) {
+        *header->rows_made = MOST_ROWS;
+        image_damaged(header->image, "its calls are inlined over 500 deep");
+        return NULL;
+    }
     Reader names = header->names;
     read_bytes(&names, sequence->name);
     Inlined wanted = {.symbol = read_text(&names), .call = call->line, .caller = call->inlined};
@@ -98,6 +119,7 @@ static const Inlined *current_inlined(const Header *header, Sequence *sequence)
 
 static void add_row(const Header *header, Sequence *sequence)
 {
+    ++*header->rows_made;
     const char *file = table_get(&header->image->line_files, file_key(header->table, sequence->file));
     LineRow row = {.offset = (uint32_t)sequence->address,
                    .line = {sequence->line ? file : NULL, (uint32_t)sequence->line},
@@ -108,8 +130,11 @@ static void add_row(const Header *header, Sequence *sequence)
         list_push(&function->rows, row);
 }
 
-static void end_sequence(Sequence *sequence)
+/* A last row without a line keeps the one before it from covering the rest of the function. */
+static void end_sequence(const Header *header, Sequence *sequence)
 {
+    sequence->line = sequence->context = 0;
+    add_row(header, sequence);
     list_free(&sequence->rows);
     table_free(&sequence->inlined);
     *sequence = (Sequence){.file = 1, .line = 1};
@@ -118,11 +143,7 @@ static void end_sequence(Sequence *sequence)
 static void run_extended(const Header *header, Sequence *sequence, Reader operands)
 {
     switch (read_fixed(&operands, 1)) {
-    case DW_LNE_end_sequence:
-        sequence->line = 0;
-        add_row(header, sequence);
-        end_sequence(sequence);
-        break;
+    case DW_LNE_end_sequence: end_sequence(header, sequence); break;
     case DW_LNE_set_address: sequence->address = read_fixed(&operands, reader_left(&operands)); break;
     case LINE_INLINED_CALL:
         sequence->context = read_uleb(&operands);
@@ -136,7 +157,7 @@ static void run_extended(const Header *header, Sequence *sequence, Reader operan
 static void run_program(const Header *header, Reader in)
 {
     Sequence sequence = {.file = 1, .line = 1};
-    while (reader_left(&in)) {
+    while (reader_left(&in) && *header->rows_made < MOST_ROWS) {
         unsigned opcode = (unsigned)read_fixed(&in, 1);
         if (opcode >= header->opcode_base) {
             opcode -= header->opcode_base;
@@ -160,7 +181,12 @@ static void run_program(const Header *header, Reader in)
                 read_uleb(&in);
         }
     }
-    end_sequence(&sequence);
+    if (*header->rows_made >= MOST_ROWS)
+        image_damaged(header->image, "its line tables have over 8 million rows");
+    if (sequence.rows.count) {
+        image_damaged(header->image, "a line table is cut short");
+        end_sequence(header, &sequence);
+    }
 }
 
 void lines_read(Image *image)
@@ -170,10 +196,15 @@ void lines_read(Image *image)
     image->lines_read = true;
     const Reader section = image_debug_section(image, ".debug_line"),
                  names = image_section(image, ".debug_str");
+    size_t rows_made = 0;
     for (Reader in = section; reader_left(&in);) {
-        Header header = {.image = image, .names = names, .table = (uint64_t)(in.at - section.at)};
+        Header header = {image, &rows_made, names, .table = (uint64_t)(in.at - section.at)};
         Reader unit = read_part(&in, read_fixed(&in, 4));
+        if (!reader_left(&unit) && !in.overrun) /* a linker's padding */
+            continue;
         if (read_header(&header, &unit))
             run_program(&header, unit);
+        else
+            image_damaged(image, "a line table is cut short, or of an unknown version");
     }
 }

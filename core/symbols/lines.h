@@ -14,6 +14,8 @@ static inline bool same_line(Line a, Line b)
     return a.file == b.file && a.number == b.number;
 }
 
+enum { DEEPEST_NESTING = 500 }; /* of inlined calls, and of scopes */
+
 /* One place where a function was inlined. */
 typedef struct Inlined {
     const char *symbol;

@@ -5,7 +5,8 @@
 
 typedef enum {
     LOCATION_NONE,
-    LOCATION_UNKNOWN,      /* an expression of a shape that we do not know */
+    LOCATION_UNKNOWN, /* an expression of a shape that we do not know */
+    LOCATION_DAMAGED,
     LOCATION_REGISTER,     /* in the PTX register `name` */
     LOCATION_VIA_REGISTER, /* in memory, `offset` from where that register points */
     LOCATION_FRAME,        /* in local memory, `offset` from the frame's CFA */

@@ -2,6 +2,7 @@ core_sources += files(
   'call_frames.c',
   'copies.c',
   'debug_info.c',
+  'demangle.c',
   'disassembly.c',
   'entries.c',
   'flow.c',

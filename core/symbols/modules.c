@@ -16,22 +16,28 @@ Module *modules_find(const Modules *modules, uint64_t handle)
     return NULL;
 }
 
+static void module_free(Module *module)
+{
+    image_close(module->image);
+    list_free(&module->loaded);
+    free(module);
+}
+
 void modules_remove(Modules *modules, Module *module)
 {
     for (size_t i = modules->all.count; i--;)
         if (modules->all.at[i] == module)
             list_remove(&modules->all, &modules->all.at[i]);
     modules->recent = (Code){0};
-    image_close(module->image);
-    list_free(&module->loaded);
-    free(module);
+    module_free(module);
 }
 
 void modules_clear(Modules *modules)
 {
-    for (size_t i = modules->all.count; i--;)
-        modules_remove(modules, modules->all.at[i]);
+    EACH (module, &modules->all)
+        module_free(*module);
     list_free(&modules->all);
+    modules->recent = (Code){0};
 }
 
 static void place_function(const Module *module, struct LoadedFunction loaded)
@@ -52,8 +58,9 @@ Image *module_image(Modules *modules, Module *module)
         return module->image;
     module->fetched = true;
     uint8_t *bytes = modules->fetch(modules->owner, module);
-    Error ignored;
-    module->image = bytes ? image_open(bytes, module->size, &ignored) : NULL;
+    Error why;
+    if (bytes && !(module->image = image_open(bytes, module->size, &why)))
+        module->refusal = intern(why.text);
     EACH (loaded, &module->loaded)
         place_function(module, *loaded);
     return module->image;
@@ -73,7 +80,7 @@ static Function *search_image(const Image *image, uint64_t address)
     return NULL;
 }
 
-/* The unfetched module with a function that begins nearest below the address, else any unfetched one. */
+/* The unfetched module with a function that begins nearest below the address, or NULL. */
 static Module *likeliest_unfetched(const Modules *modules, uint64_t address)
 {
     Module *best = NULL;
@@ -81,8 +88,7 @@ static Module *likeliest_unfetched(const Modules *modules, uint64_t address)
     EACH (module, &modules->all) {
         if ((*module)->fetched)
             continue;
-        if (!best_start)
-            best = *module;
+
         EACH (loaded, &(*module)->loaded) {
             if (loaded->address <= address && loaded->address > best_start) {
                 best = *module;
@@ -98,9 +104,26 @@ Code modules_code_at(Modules *modules, uint64_t address)
     Function *function = holds(modules->recent.function, address) ? modules->recent.function : NULL;
     for (size_t i = modules->all.count; !function && i--;)
         function = search_image(modules->all.at[i]->image, address);
-    for (Module *module; !function && address && (module = likeliest_unfetched(modules, address));)
-        function = search_image(module_image(modules, module), address);
+    Module *likeliest = function ? NULL : likeliest_unfetched(modules, address);
+    if (likeliest)
+        function = search_image(module_image(modules, likeliest), address);
+    for (size_t i = modules->all.count; !function && address && i--;)
+        if (!modules->all.at[i]->fetched)
+            function = search_image(module_image(modules, modules->all.at[i]), address);
     if (!function)
         return (Code){0};
     return modules->recent = (Code){function, (uint32_t)(address - function->address)};
+}
+
+const char *modules_take_damage(Modules *modules)
+{
+    const char *news = NULL;
+    EACH (each, &modules->all) {
+        Module *module = *each;
+        const char *damage = module->image ? module->image->damage : module->refusal;
+        if (damage && !module->damage_told && !module->is_drivers)
+            news = damage;
+        module->damage_told = damage;
+    }
+    return news;
 }

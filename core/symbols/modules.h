@@ -18,6 +18,8 @@ struct Module {
     bool is_drivers; /* one of the driver's own, not the program's */
     bool fetched;
     Image *image;
+    const char *refusal; /* why there is no image in what was fetched; interned */
+    bool damage_told;
     LIST(struct LoadedFunction) loaded;
 };
 
@@ -37,3 +39,5 @@ void module_function_loaded(Module *module, uint64_t section, uint64_t address);
 /* NULL when it cannot be had or is damaged. */
 Image *module_image(Modules *modules, Module *module);
 Code modules_code_at(Modules *modules, uint64_t address);
+/* What is wrong with one of the images whose damage has come to light since the last call, or NULL. */
+const char *modules_take_damage(Modules *modules);

@@ -4,10 +4,7 @@
 #include <stdatomic.h>
 
 #include "core/base/text.h"
-
-/* From libstdc++, whose header is C++ only. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the ABI gives it this name */
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+#include "core/symbols/demangle.h"
 
 /* nvcc wraps whatever has internal linkage in a namespace named after the file and a hash. */
 static void drop_internal_namespaces(char *name)
@@ -72,7 +69,7 @@ const char *name_in_full(const char *symbol)
         symbol = dollar + 1;
     if (starts_with(symbol, "__nv_static_") && strstr(symbol, "_Z"))
         symbol = strstr(symbol, "_Z");
-    char *demangled = starts_with(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    char *demangled = starts_with(symbol, "_Z") ? demangle(symbol) : NULL;
     if (!demangled)
         return intern(symbol);
     drop_internal_namespaces(demangled);

@@ -1,11 +1,8 @@
 #include "core/symbols/sources.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/base/text.h"
-
-enum { LARGEST_SOURCE = 64 << 20 };
 
 static Stamp stamp_of(const char *path)
 {
@@ -91,9 +88,9 @@ static bool load(Source *source, const char *folder, const char *tail)
         free(path);
         return false;
     }
-    if (reader_left(&contents) > LARGEST_SOURCE)
-        source->missing =
-            formatted("%s is over %d MB, too large for a source file", path, LARGEST_SOURCE >> 20);
+    if (reader_left(&contents) > LARGEST_SOURCE || text_count_lines(contents) > MOST_SOURCE_LINES)
+        source->missing = formatted("%s is over %d MB or %d million lines, too large for a source file", path,
+                                    LARGEST_SOURCE >> 20, MOST_SOURCE_LINES >> 20);
     else
         take_text(source, contents);
     unmap_file(contents);
@@ -204,28 +201,6 @@ void sources_free(Sources *sources)
     list_free(&sources->superseded);
     texts_free(&sources->folders);
     free(sources->beside);
-}
-
-char *search_folders(const char *folders, const char *name)
-{
-    struct stat status;
-    while (folders && *folders) {
-        size_t length = strcspn(folders, ":");
-        char *path = formatted("%.*s/%s", (int)length, folders, name);
-        if (length && access(path, X_OK) == 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode))
-            return path;
-        free(path);
-        folders += length + (folders[length] == ':');
-    }
-    return NULL;
-}
-
-char *find_program(const char *name)
-{
-    struct stat status;
-    bool is_here = strchr(name, '/') || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
-    char *path = is_here ? NULL : search_folders(getenv("PATH"), name);
-    return path ? path : formatted("%s", name);
 }
 
 bool path_matches(const char *path, const char *typed)

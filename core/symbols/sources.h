@@ -3,6 +3,8 @@
 
 #include "core/symbols/lines.h"
 
+enum { LARGEST_SOURCE = 64 << 20, MOST_SOURCE_LINES = 4 << 20 };
+
 /* Never changes once made, and lives as long as its Sources. */
 typedef struct {
     const char *path; /* as the debug information has it; interned */
@@ -43,10 +45,6 @@ const char *source_staleness(const Sources *sources, const Source *source, Image
 void sources_refresh(Sources *sources);
 void sources_free(Sources *sources);
 
-/* As gdb looks: in the current folder, then on the PATH. The name itself if it is in neither. Free it. */
-char *find_program(const char *name);
-/* The first executable of this name in a list of folders such as PATH, or NULL. Free it. */
-char *search_folders(const char *folders, const char *name);
 /* Whether a path typed by the user is a tail of this one. */
 bool path_matches(const char *path, const char *typed);
 /* Whether it is of the CUDA toolkit, the system or a Python framework, which `step` does not enter. */

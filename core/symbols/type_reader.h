@@ -7,12 +7,14 @@
 
 typedef struct {
     Entries *entries;
-    Arena *arena;
+    Image *image;
     Table known;
+    Table spellings, bulks; /* by Type: how long its name is, and how much it holds */
     LIST(struct UnreadMembers) unread;
 } TypeReader;
 
-/* Never fails: what cannot be read is `void`. No type that it returns contains itself. */
+/* Never fails: what cannot be read is `void`. No type that it returns contains itself, or is too
+ * deep or too large to be walked whole. */
 const Type *type_read(TypeReader *reader, uint64_t offset);
 void type_reader_free(TypeReader *reader);
 

@@ -8,7 +8,10 @@
         .is_character = (bytes) == 1                                                                         \
     }
 
+enum { LONGEST_DEFINITION = 1 << 20 };
+
 const Type type_void = {.kind = TYPE_VOID, .name = "void", .size = 1};
+const Type type_damaged = {.kind = TYPE_VOID, .name = "<damaged type>", .size = 1};
 const Type type_bool = {.kind = TYPE_BOOL, .name = "bool", .size = 1};
 const Type type_char = INTEGER("char", 1, true);
 const Type type_int = INTEGER("int", 4, true);
@@ -161,7 +164,7 @@ static void define_struct(Arena *arena, Buffer *out, const Type *type, int inden
                  type->name ? type->name : "");
     const char *joint = " : ";
     EACH (member, &type->members) {
-        if (member->is_base) {
+        if (member->is_base && out->count <= LONGEST_DEFINITION) {
             buffer_print(out, "%s%s", joint, member->name);
             joint = ", ";
         }
@@ -170,9 +173,13 @@ static void define_struct(Arena *arena, Buffer *out, const Type *type, int inden
     EACH (member, &type->members) {
         if (member->is_base)
             continue;
+        if (out->count > LONGEST_DEFINITION) {
+            buffer_print(out, "%*s...\n", indent + 4, "");
+            break;
+        }
         buffer_print(out, "%*s", indent + 4, "");
-        if (member->name)
-            buffer_add_text(out, declare(arena, member->type, member->name));
+        if (member->name || type_plain(member->type)->kind != TYPE_STRUCT)
+            buffer_add_text(out, declare(arena, member->type, member->name ? member->name : ""));
         else
             define_struct(arena, out, type_plain(member->type), indent + 4);
         if (member->bits)

@@ -59,6 +59,9 @@ struct Type {
 extern const Type type_void, type_bool, type_char, type_int, type_unsigned, type_long, type_unsigned_long,
     type_float, type_double, type_uint3, type_dim3;
 
+/* Stands for one that cannot be read. Like void, it has no values. */
+extern const Type type_damaged;
+
 /* A built-in type by any of its C spellings, or NULL. */
 const Type *type_builtin(const char *name);
 const Type *type_integer(uint64_t size, bool is_signed);

@@ -16,7 +16,8 @@ typedef struct {
     Target target;
     DumpFile file;
     LIST(WarpRows) warps;
-    Table grid_rows;
+    Table grid_rows, contexts; /* of the device that is being read, by id */
+    bool contradicts_itself;
 } Dump;
 
 /* Visits the rows of a table, leaving each in `entry`. */
@@ -32,6 +33,14 @@ static uint32_t lane_child(const Dump *dump, Thread thread, uint32_t type)
 {
     const WarpRows *rows = rows_of(dump, thread);
     return dump_child(&dump->file, (DumpRow){rows->lane_table, rows->lane_rows[thread.lane]}, type);
+}
+
+static CudbgThreadTableEntry lane_entry(const Dump *dump, Thread thread)
+{
+    const WarpRows *rows = rows_of(dump, thread);
+    CudbgThreadTableEntry entry;
+    dump_row(&dump->file, (DumpRow){rows->lane_table, rows->lane_rows[thread.lane]}, &entry, sizeof entry);
+    return entry;
 }
 
 static Absence read_registers(Target *target, Thread thread, Bank bank, Registers *registers)
@@ -53,8 +62,9 @@ static Absence read_returns(Target *target, Thread thread, Returns *returns)
     const Dump *dump = (const Dump *)target;
     CudbgBacktraceTableEntry frame;
     EACH_ROW (at, lane_child(dump, thread, CUDBG_SHT_BT), frame)
-        list_push(returns, frame.virtualReturnAddress);
-    return NULL;
+        if (list_push(returns, frame.virtualReturnAddress) == &returns->at[DEEPEST_STACK])
+            break;
+    return returns->count || !lane_entry(dump, thread).callDepth ? NULL : "its callers are not in this dump";
 }
 
 static bool read_range(DumpRange range, uint64_t address, void *bytes, size_t size)
@@ -121,15 +131,10 @@ static Absence read_memory(Target *target, Thread thread, Space space, uint64_t 
 /* A driver older than 575 leaves the state out, and a live lane then reads as exited. */
 static Absence read_waits(Target *target, const Warp *warp, uint32_t states[WARP_LANES])
 {
-    const Dump *dump = (const Dump *)target;
-    const WarpRows *rows = &dump->warps.at[warp->origin];
     memset(states, 0, WARP_LANES * sizeof *states);
-    EACH_LANE (lane, warp->valid) {
-        CudbgThreadTableEntry entry;
-        dump_row(&dump->file, (DumpRow){rows->lane_table, rows->lane_rows[lane]}, &entry, sizeof entry);
-        if (!(states[lane] = entry.cbuThreadState))
+    EACH_LANE (lane, warp->valid)
+        if (!(states[lane] = lane_entry((const Dump *)target, (Thread){warp, lane}).cbuThreadState))
             return "why lanes wait is not in this dump";
-    }
     return NULL;
 }
 
@@ -145,7 +150,6 @@ static void close_dump(Target *target)
     Dump *dump = (Dump *)target;
     dump_file_close(&dump->file);
     list_free(&dump->warps);
-    table_free(&dump->grid_rows);
     free(dump);
 }
 
@@ -170,7 +174,6 @@ static void add_modules(Dump *dump, DumpRow context_row, uint32_t device)
 static void add_grids(Dump *dump, Snapshot *snapshot, DumpRow device_row, uint32_t device)
 {
     CudbgGridTableEntry entry;
-    CudbgContextTableEntry context;
     EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_GRID_TABLE), entry) {
         Grid *grid =
             list_push(&snapshot->grids, {.id = entry.gridId64,
@@ -179,12 +182,9 @@ static void add_grids(Dump *dump, Snapshot *snapshot, DumpRow device_row, uint32
                                          .blocks = {entry.gridDimX, entry.gridDimY, entry.gridDimZ},
                                          .threads = {entry.blockDimX, entry.blockDimY, entry.blockDimZ}});
         table_put(&dump->grid_rows, grid->id, arena_copy(&dump->file.arena, &at, sizeof at));
-        EACH_ROW (other, dump_child(&dump->file, device_row, CUDBG_SHT_CTX_TABLE), context) {
-            if (context.contextId == entry.contextId) {
-                grid->local_window = context.localWindowBase;
-                grid->shared_window = context.sharedWindowBase;
-            }
-        }
+        const CudbgContextTableEntry *context = table_get(&dump->contexts, entry.contextId);
+        grid->local_window = context ? context->localWindowBase : 0;
+        grid->shared_window = context ? context->sharedWindowBase : 0;
     }
 }
 
@@ -192,14 +192,17 @@ static void add_lanes(Dump *dump, Warp *warp, WarpRows *rows, Dim3 threads)
 {
     CudbgThreadTableEntry lane;
     EACH_ROW (at, rows->lane_table, lane) {
-        if (lane.ln >= WARP_LANES || at.row >= WARP_LANES)
+        Dim3 index = {lane.threadIdxX, lane.threadIdxY, lane.threadIdxZ};
+        uint64_t flat = dim3_flatten(index, threads);
+        if (!dim3_within(index, threads) || flat >= MOST_BLOCK_THREADS || flat % WARP_LANES != lane.ln ||
+            (warp->valid && flat / WARP_LANES != warp->number)) {
+            dump->contradicts_itself = true;
             continue;
+        }
         rows->lane_rows[lane.ln] = (uint8_t)at.row;
         warp->valid |= 1u << lane.ln;
         warp->pc[lane.ln] = lane.virtualPC;
-        warp->number =
-            (uint32_t)(dim3_flatten((Dim3){lane.threadIdxX, lane.threadIdxY, lane.threadIdxZ}, threads) /
-                       WARP_LANES);
+        warp->number = (uint32_t)(flat / WARP_LANES);
         if (lane.exception) {
             warp->exception = lane.exception;
             warp->faulted |= 1u << lane.ln;
@@ -213,12 +216,17 @@ static void add_block(Dump *dump, Snapshot *snapshot, DumpRow block_row, const C
     const DumpRow *grid_row = table_get(&dump->grid_rows, block->gridId64);
     CudbgGridTableEntry grid;
     CudbgWarpTableEntry entry;
-    if (!grid_row || !dump_row(&dump->file, *grid_row, &grid, sizeof grid))
+    dump_row(&dump->file, grid_row ? *grid_row : (DumpRow){0}, &grid, sizeof grid);
+    Dim3 index = {block->blockIdxX, block->blockIdxY, block->blockIdxZ},
+         blocks = {grid.gridDimX, grid.gridDimY, grid.gridDimZ};
+    uint32_t warp_table = dump_child(&dump->file, block_row, CUDBG_SHT_WP_TABLE);
+    if (!grid_row || !dim3_within(index, blocks) || !warp_table || dump->warps.count >= MOST_FILED_WARPS) {
+        dump->contradicts_itself = true;
         return;
+    }
     common.grid = block->gridId64;
-    common.block = dim3_flatten((Dim3){block->blockIdxX, block->blockIdxY, block->blockIdxZ},
-                                (Dim3){grid.gridDimX, grid.gridDimY, grid.gridDimZ});
-    EACH_ROW (at, dump_child(&dump->file, block_row, CUDBG_SHT_WP_TABLE), entry) {
+    common.block = dim3_flatten(index, blocks);
+    EACH_ROW (at, warp_table, entry) {
         Warp *warp = list_push(&snapshot->warps, common);
         warp->slot = entry.warpId;
         warp->active = entry.activeLanesMask;
@@ -228,6 +236,8 @@ static void add_block(Dump *dump, Snapshot *snapshot, DumpRow block_row, const C
         WarpRows *rows = list_push(
             &dump->warps, {*grid_row, block_row, at, dump_child(&dump->file, at, CUDBG_SHT_LN_TABLE), {0}});
         add_lanes(dump, warp, rows, (Dim3){grid.blockDimX, grid.blockDimY, grid.blockDimZ});
+        dump->contradicts_itself |= (entry.validLanesMask & ~warp->valid) != 0;
+        snapshot->warps.count -= !warp->valid;
     }
 }
 
@@ -238,9 +248,11 @@ static void add_device(Dump *dump, Snapshot *snapshot, DumpRow device_row,
     CudbgSmTableEntry sm;
     CudbgCTATableEntry block;
     size_t warps_before = snapshot->warps.count;
-    table_free(&dump->grid_rows);
-    EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_CTX_TABLE), context)
+    EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_CTX_TABLE), context) {
+        table_put(&dump->contexts, context.contextId,
+                  arena_copy(&dump->file.arena, &context, sizeof context));
         add_modules(dump, at, device->devId);
+    }
     add_grids(dump, snapshot, device_row, device->devId);
     EACH_ROW (at, dump_child(&dump->file, device_row, CUDBG_SHT_SM_TABLE), sm) {
         size_t before = snapshot->warps.count;
@@ -251,6 +263,8 @@ static void add_device(Dump *dump, Snapshot *snapshot, DumpRow device_row,
             snapshot->orphan =
                 (OrphanFault){sm.exception, device->devId, sm.smId, sm.errorPCValid ? sm.errorPC : 0};
     }
+    table_free(&dump->grid_rows);
+    table_free(&dump->contexts);
     if (snapshot->warps.count > warps_before || !*dump->target.device_name)
         snprintf(dump->target.device_name, sizeof dump->target.device_name, "%s",
                  dump_string(&dump->file, device->devName));
@@ -275,7 +289,12 @@ Target *dump_open(Reader file, const char *path, Error *error)
     CudbgDeviceTableEntry device;
     EACH_ROW (at, dump->file.device_table, device)
         add_device(dump, snapshot, at, &device);
+    size_t listed = snapshot->warps.count;
     snapshot_seal(snapshot);
+    snapshot->partial = dump->contradicts_itself || snapshot->warps.count < listed;
+    if (snapshot->partial)
+        list_push(&dump->target.damage,
+                  formatted("%s is damaged: threads whose entries contradict each other are left out", path));
     target_show(&dump->target, snapshot);
     EACH (warp, &snapshot->warps)
         warp_note_trap(&dump->target, warp);

@@ -6,14 +6,13 @@
 #include "core/target/dump.h"
 
 typedef struct {
-    Target *dump;
-    const char *path;
+    Target *dump; /* NULL if it cannot be opened */
+    const char *path, *refusal;
 } DumpRank;
 
 /* The selected dump lends the set its modules. */
 typedef struct {
     Target target;
-    TargetOps ops;
     LIST(DumpRank) ranks;
     Target *selected;
 } DumpSet;
@@ -53,8 +52,9 @@ static void list_ranks(Target *target, Ranks *ranks)
 {
     const DumpSet *set = (DumpSet *)target;
     EACH (rank, &set->ranks)
-        list_push(ranks,
-                  {.number = (unsigned)(rank - set->ranks.at), .state = RANK_STOPPED, .file = rank->path});
+        list_push(ranks, {.number = (unsigned)(rank - set->ranks.at),
+                          .state = rank->dump ? RANK_STOPPED : RANK_UNREADABLE,
+                          .file = rank->path});
 }
 
 static bool select_rank(Target *target, unsigned rank, Error *error)
@@ -62,6 +62,8 @@ static bool select_rank(Target *target, unsigned rank, Error *error)
     DumpSet *set = (DumpSet *)target;
     if (rank >= set->ranks.count)
         return fail(error, "no rank %u: the dumps are ranks 0 to %zu", rank, set->ranks.count - 1);
+    if (!set->ranks.at[rank].dump)
+        return fail(error, "%s", set->ranks.at[rank].refusal);
     if (set->selected)
         set->selected->modules = target->modules;
     Target *dump = set->selected = set->ranks.at[rank].dump;
@@ -90,28 +92,41 @@ bool dump_recognises(Reader file)
     return elf.e_machine == CUBIN_MACHINE && elf.e_type == ET_CORE;
 }
 
+/* One that cannot be opened keeps its number, so that the others keep theirs. */
+static void add_rank(DumpSet *set, const char *path, Error *error)
+{
+    Reader file;
+    bool mapped = map_file(path, &file) || fail(error, "cannot open %s: %s", path, strerror(errno));
+    Target *dump = mapped ? dump_open(file, path, error) : NULL;
+    if (dump) {
+        EACH (damage, &dump->damage)
+            list_push(&set->target.damage, formatted("%s", *damage));
+    } else {
+        list_push(&set->target.damage, formatted("rank %zu is left out: %s", set->ranks.count, error->text));
+    }
+    list_push(&set->ranks, {dump, intern(path), dump ? NULL : intern(error->text)});
+}
+
 Target *dump_set_open(const Texts *paths, Error *error)
 {
+    static const TargetOps ops = {.read_registers = read_registers,
+                                  .read_returns = read_returns,
+                                  .read_memory = read_memory,
+                                  .read_waits = read_waits,
+                                  .list_regions = list_regions,
+                                  .list_ranks = list_ranks,
+                                  .select_rank = select_rank,
+                                  .close = close_set};
     DumpSet *set = NEW(DumpSet);
-    EACH (path, paths) {
-        Reader file;
-        bool mapped = map_file(*path, &file) || fail(error, "cannot open %s: %s", *path, strerror(errno));
-        Target *dump = mapped ? dump_open(file, *path, error) : NULL;
-        if (!dump) {
-            close_set(&set->target);
-            return NULL;
-        }
-        list_push(&set->ranks, {dump, intern(*path)});
-        set->ops = (TargetOps){.read_registers = read_registers,
-                               .read_returns = read_returns,
-                               .read_memory = read_memory,
-                               .read_waits = dump->ops->read_waits ? read_waits : NULL,
-                               .list_regions = dump->ops->list_regions ? list_regions : NULL,
-                               .list_ranks = list_ranks,
-                               .select_rank = select_rank,
-                               .close = close_set};
-        set->target = (Target){.ops = &set->ops, .kind = dump->kind, .started = true};
+    set->target = (Target){.ops = &ops, .started = true};
+    EACH (path, paths)
+        add_rank(set, *path, error);
+    for (unsigned rank = 0; rank < set->ranks.count && !set->selected; rank++)
+        select_rank(&set->target, rank, error);
+    if (!set->selected) {
+        target_close(&set->target);
+        return NULL;
     }
-    select_rank(&set->target, 0, error);
+    set->target.kind = set->selected->kind;
     return &set->target;
 }

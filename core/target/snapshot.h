@@ -6,6 +6,7 @@
 #include "core/base/bytes.h"
 
 enum { WARP_LANES = 32, MOST_BLOCK_THREADS = 1024 };
+enum { MOST_FILED_WARPS = 1 << 19 }; /* in a file: a full H100 has 8,448 */
 /* The one CUDBGException_t that a kernel can go on from. */
 enum { EXCEPTION_ASSERT = 12 };
 

@@ -17,6 +17,7 @@ void target_close(Target *target)
     target_show(target, NULL);
     modules_clear(&target->modules);
     list_free(&target->breakpoints);
+    texts_free(&target->damage);
     target->ops->close(target);
 }
 

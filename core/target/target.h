@@ -71,7 +71,13 @@ typedef struct {
 
 typedef LIST(Arrival) Arrivals;
 
-typedef enum { RANK_RUNNING, RANK_STOPPED, RANK_ENDED, RANK_SILENT /* it would not stop */ } RankState;
+typedef enum {
+    RANK_RUNNING,
+    RANK_STOPPED,
+    RANK_ENDED,
+    RANK_SILENT,    /* it would not stop */
+    RANK_UNREADABLE /* a dump that cannot be opened */
+} RankState;
 
 /* One of the processes that use CUDA, or one of several dumps. */
 typedef struct {
@@ -152,6 +158,7 @@ struct Target {
         uint32_t calls;
     } unentered;
     Hooks hooks;
+    Texts damage;            /* what is wrong with its file, until the user has been told */
     uint64_t code_epoch;     /* changes when code that threads stood in is gone for good */
     struct History *history; /* NULL when no stops are kept */
 };

@@ -49,7 +49,7 @@ class Files(unittest.TestCase):
         for data, message in [
             (b"", "is empty: give"),
             (b"hello\n", "is not a program.*give"),
-            (b"\x7fELF", "is not a program.*give"),
+            (b"\x7fELF", "is cut short.*again"),
             ((ROOT / "tests/fixtures/vecadd.core.xz").read_bytes(), "compressed.*xz -d"),
             (gzip.compress(b"dump"), "compressed.*gunzip"),
             (elf_header(4, 62), "of the CPU.*gdb"),

@@ -70,6 +70,8 @@ class Reports(unittest.TestCase):
             "".join(f"{time}.5 {line}\n" for time, line in enumerate(text.splitlines())),
             f"========= Stage 1\n{text}========= done\n",
             "epoch 1, loss 0.3\n" * 300_000 + text,
+            text.replace(" ", "\u00a0"),
+            "a stray \0\n" + text,
         ]
         for contents in variants:
             self.assertEqual(outline(saved("variant.log", contents)), outline(fixture("overrun.txt")))

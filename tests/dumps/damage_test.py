@@ -8,7 +8,21 @@ from pathlib import Path
 
 from harness import SCRATCH, batch, dump, values, warpsight
 
-from dumps.sections import GLOBAL_MEMORY, IMAGE, LOCAL_MEMORY, SHARED_MEMORY, contents, sections
+from dumps.capped import capped, written
+from dumps.sections import (
+    BLOCKS,
+    CALLERS,
+    GLOBAL_MEMORY,
+    IMAGE,
+    LANES,
+    LOCAL_MEMORY,
+    SHARED_MEMORY,
+    WARPS,
+    contents,
+    image_header,
+    replaced,
+    sections,
+)
 
 ROUNDS = int(os.environ.get("WARPSIGHT_DAMAGE_ROUNDS", "15"))
 TOUR = ["bt", "info args", "info locals", "up 3", "info locals", "list", "cuda thread 33", "info locals"]
@@ -80,6 +94,70 @@ class Incomplete(unittest.TestCase):
             self.assertEqual(index["value"], "64")
 
 
+def first_of(data, type_):
+    return next(section for section in sections(data) if section.type == type_ and section.size)
+
+
+class Contradictory(unittest.TestCase):
+    def test_a_table_of_too_many_rows(self):
+        data = original("vecadd")
+        said = capped(replaced(data, first_of(data, LANES), bytes(10**7)))[1]
+        self.assertIn("more rows than any GPU", said)
+
+    def test_sections_that_share_their_bytes(self):
+        data = original("vecadd")
+        for section in sections(data):
+            if section.type == IMAGE:
+                struct.pack_into("<QQ", data, section.header_offset + 24, 0, len(data))
+        self.assertIn("overlaps others", capped(data)[1])
+
+    def test_an_image_past_the_limit(self):
+        data = original("vecadd")
+        struct.pack_into("<QQ", data, image_header(data).header_offset + 24, len(data), 1 << 30)
+        os.truncate(path := written(data), len(data) + (1 << 30))
+        self.assertIn("code image of over 512 MB", capped(path)[1])
+
+    def test_a_thread_that_cannot_be_is_left_out_and_not_taken_for_another(self):
+        for type_, offset in (LANES, 20), (BLOCKS, 8):  # of the index's x
+            data = original("vecadd")
+            struct.pack_into("<I", data, first_of(data, type_).offset + offset, 5000)
+            (wrong,), said = capped(data, "which i != blockIdx.x * 64 + threadIdx.x")
+            self.assertIn("altered is damaged: threads", said)
+            self.assertEqual((wrong["threads"], wrong["unknown"]), ([], 0))
+
+    def test_a_warp_without_its_lanes(self):
+        data = original("vecadd")
+        struct.pack_into("<I", data, first_of(data, LANES).header_offset + 4, 0)
+        self.assertIn("altered is damaged", capped(data)[1])
+        data = original("vecadd")
+        struct.pack_into("<Q", data, first_of(data, WARPS).header_offset + 56, 0)
+        self.assertIn("altered is damaged", capped(data)[1])
+
+    def test_a_stack_without_end_or_without_callers(self):
+        data = original("frames")
+        callers = first_of(data, CALLERS)
+        for rows, why in (10**6, "only up to 20,000 frames"), (0, "callers are not in this dump"):
+            endless = replaced(data, callers, contents(data, callers)[: callers.row_size] * rows)
+            _, frames, _, _ = capped(endless, "cuda thread 0", "backtrace", "up 19000", "info locals")[0]
+            self.assertIn(why, frames["incomplete"])
+
+    def test_the_other_dumps_of_a_folder_open_and_keep_their_ranks(self):
+        folder = SCRATCH / "job"
+        folder.mkdir()
+        for rank, data in enumerate([original("vecadd")[:5000], original("vecadd"), original("fault"), b""]):
+            (folder / f"core.{rank}").write_bytes(data)
+        (ranks, here, refused, after), said = capped(folder, "info ranks", "rank", "rank 0", "rank next")
+        self.assertRegex(said, "rank 0 is left out: .*core.0 is cut short")
+        self.assertEqual(
+            [rank["state"] for rank in ranks["ranks"]], ["unreadable", "stopped", "stopped", "unreadable"]
+        )
+        self.assertEqual((here["rank"], here["reason"], after["rank"]), (2, "fault", 1))
+        self.assertIn("core.0 is cut short", refused["error"])
+        for rank in 1, 2, 3:
+            (folder / f"core.{rank}").unlink()
+        self.assertRegex(capped(folder, "rank")[1], r"\A[^\n]*core.0 is cut short[^\n]*\n\Z")
+
+
 class Damaged(unittest.TestCase):
     def survive(self, choose_spans):
         """Overwrites a few bytes in one of the spans, each an offset and a size."""
@@ -93,11 +171,8 @@ class Damaged(unittest.TestCase):
                     copy[start + chance.randrange(size)] = chance.choice(
                         [0, 1, 0x7F, 0xFF, chance.randrange(256)]
                     )
-                done = warpsight(
-                    "--batch", *(word for command in TOUR for word in ("-ex", command)), saved(copy)
-                )
-                self.assertIn(done.returncode, (0, 1), (name, seed, done.stderr))
-                self.assertNotRegex(done.stderr, "Sanitizer|runtime error|out of memory", (name, seed))
+                with self.subTest(name=name, seed=seed):
+                    capped(copy, *TOUR)
 
     def test_section_headers(self):
         self.survive(

@@ -196,7 +196,7 @@ TEST(what_is_no_cubin_is_refused)
 {
     Error error;
     assert_null(image_open(duplicate("\177ELF", 4), 4, &error));
-    assert_non_null(strstr(error.text, "damaged"));
+    assert_non_null(strstr(error.text, "not a 64-bit CUDA ELF file"));
 }
 
 int main(void)

@@ -29,7 +29,6 @@ typedef struct History {
     size_t snapshot_bytes;
     uint32_t stamps;
     uint64_t code_epoch;
-    bool cut_short;           /* a recording, of which only a first part could be read */
     LIST(KeptSource) sources; /* a recording's */
     LIST(Buffer) images;      /* likewise, by module handle */
 

@@ -79,7 +79,8 @@ static Absence read_returns(Target *target, Thread thread, Returns *returns)
     Address address = address_of(target, thread, ITEM_RETURNS);
     uint64_t key = item_key(ITEM_RETURNS, address.owner, 0);
     const Version *kept = store_get(&address.history->store, key, address.stamp);
-    for (Reader in = reader_of(kept ? kept->bytes : NULL, kept ? kept->size : 0); reader_left(&in);)
+    for (Reader in = reader_of(kept ? kept->bytes : NULL, kept ? kept->size : 0);
+         reader_left(&in) >= 8 && returns->count < DEEPEST_STACK;)
         list_push(returns, read_fixed(&in, 8));
     if (kept || !address.present.warp)
         return kept ? NULL : not_kept(address.history);

@@ -7,7 +7,8 @@
 
 enum {
     RECORDING_VERSION = 1,
-    LARGEST_RECORDING = 1 << 30, /* bytes in memory, once opened */
+    LARGEST_RECORDING = 1 << 30,  /* bytes in memory, once opened */
+    LARGEST_UNPACKED = 512 << 20, /* of all its chunks */
 };
 
 typedef enum { CHUNK_ABOUT = 1, CHUNK_IMAGE, CHUNK_SOURCE, CHUNK_STOP, CHUNK_END } ChunkKind;
@@ -17,7 +18,7 @@ typedef enum { CHUNK_ABOUT = 1, CHUNK_IMAGE, CHUNK_SOURCE, CHUNK_STOP, CHUNK_END
 bool recording_save(Target *target, const KeptSource *sources, size_t source_count, const char *path,
                     Error *error);
 bool recording_recognises(Reader file);
-/* Takes over the mapping, on failure too. */
+/* Takes over the mapping, on failure too. Of a damaged one, the stops before the damage are shown. */
 Target *recording_open(Reader file, const char *path, Error *error);
 
 /* The modules that belong in a recording. Free the list afterwards. */

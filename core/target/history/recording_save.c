@@ -2,14 +2,14 @@
 #include <zstd.h>
 
 #include "core/base/draft.h"
-
 #include "core/target/history/recording.h"
 
 typedef struct {
     FILE *file;
     ZSTD_CCtx *compressor;
     Buffer chunk;
-    const char *trouble; /* the compressor's */
+    uint64_t unpacked;
+    const char *trouble;
 } Writer;
 
 static void put(Writer *writer, uint64_t number)
@@ -34,6 +34,11 @@ static void put_all(Writer *writer, const uint64_t *numbers, size_t count)
 
 static void end_chunk(Writer *writer)
 {
+    if ((writer->unpacked += writer->chunk.count) > LARGEST_UNPACKED) {
+        writer->trouble = "it would unpack to over 512 MB, and so could not be opened";
+        buffer_cut(&writer->chunk, 0);
+        return;
+    }
     size_t room = ZSTD_compressBound(writer->chunk.count);
     void *frame = allocate(room, 1);
     size_t size = ZSTD_compress2(writer->compressor, frame, room, writer->chunk.at, writer->chunk.count);
@@ -159,7 +164,8 @@ static void write_recording(Writer *writer, Target *target, const KeptSource *so
     EACH (module, &modules)
         write_image(writer, *module);
     list_free(&modules);
-    for (const KeptSource *source = sources; source < sources + source_count; source++) {
+    for (size_t i = 0; i < source_count; i++) {
+        const KeptSource *source = &sources[i];
         put(writer, CHUNK_SOURCE);
         put_bytes(writer, source->path, strlen(source->path));
         put_bytes(writer, source->text.at, source->text.count);
