@@ -20,6 +20,19 @@ add_project_arguments(
   '-DWARPSIGHT_LESSONS="@0@"'.format(lessons_from_program),
   language: 'c',
 )
+if get_option('fuzzing')
+  # Tracing each comparison would take two thirds of the time. Those of texts are still seen.
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=trace-cmp', language: 'c')
+endif
+sanitizer_options = []
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+  sanitizer_options = configure_file(
+    input: 'tests/sanitizers.c.in',
+    output: 'sanitizers.c',
+    configuration: {'folder': meson.current_build_dir()},
+  )
+endif
 top = include_directories('.')
 
 # Linked statically where the system allows it, so that the binary can be copied to a GPU machine that lacks them.
@@ -91,8 +104,9 @@ subdir('tui')
 
 warpsight = executable(
   'warpsight',
-  tui_sources,
-  dependencies: [views, dependency('ncursesw')],
+  'tui/main.c',
+  sanitizer_options,
+  dependencies: tui,
   install: true,
   install_rpath: '$ORIGIN/../lib/warpsight', # where the tarball has its libraries
 )
@@ -101,4 +115,6 @@ subdir('packaging')
 
 if get_option('tests')
   subdir('tests')
+elif get_option('fuzzing')
+  subdir('tests/fuzz')
 endif

@@ -2,3 +2,4 @@ executable('terminal', 'terminal.c', dependencies: [cc.find_library('util'), dep
 
 subdir('unit')
 subdir('mock')
+subdir('fuzz')

@@ -8,6 +8,7 @@ import unittest
 from collections import Counter
 
 from harness import BUILD, ROOT
+from sanitizers import take_reports
 
 counts = Counter()
 
@@ -46,17 +47,21 @@ def run_python(test):
     start = time.monotonic()
     unittest.TestSuite([test]).run(result)
     trouble = "\n".join(f"{case}\n{trace}" for case, trace in result.errors + result.failures)
+    trouble += take_reports()
     verdict = "failed" if trouble else "skipped" if result.skipped else "passed"
     report(verdict, f"{test.id()} ({time.monotonic() - start:.1f} s)", trouble)
 
 
 def main():
+    take_reports()
     for path in sorted((BUILD / "tests").rglob("*_test")):
         if path.is_file() and chosen(f"unit.{path.name}"):
             run_unit(path)
     for test in each_test(unittest.defaultTestLoader.discover(ROOT / "tests", "*_test.py")):
         if chosen(test.id()):
             run_python(test)
+    if late := take_reports():
+        report("failed", "a process that outlived its test", late)
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
     return counts["failed"] > 0 or not counts
 

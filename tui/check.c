@@ -1,6 +1,7 @@
 /* `warpsight check`: the debugger, with `check` as its first command. */
 #include <unistd.h>
 
+#include "core/base/search_path.h"
 #include "core/base/text.h"
 #include "core/control/checker.h"
 #include "tui/front.h"

@@ -18,7 +18,6 @@ tui_sources = files(
   'keymap.c',
   'keys.c',
   'lessons.c',
-  'main.c',
   'loop.c',
   'manual.c',
   'options.c',
@@ -41,3 +40,6 @@ tui_sources = files(
   'user_files.c',
   'value_actions.c',
 )
+
+tui_needs = [views, dependency('ncursesw')]
+tui = declare_dependency(link_with: static_library('tui', tui_sources, dependencies: tui_needs), dependencies: tui_needs)
