@@ -30,6 +30,7 @@ if with_cuda
     'live/read_ahead.c',
     'live/remote.c',
     'live/resume.c',
+    'live/round.c',
     'live/stepper.c',
     'live/supervisor.c',
     'live/ticker.c',

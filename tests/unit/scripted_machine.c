@@ -23,6 +23,7 @@ typedef struct ScriptedWarp {
     Lane lanes[WARP_LANES];
     bool waiting, running, steps_over;
     bool remembered; /* it trapped on a breakpoint that has stayed planted since */
+    bool at_until;   /* it is broken, but not on a breakpoint */
     int last_turn;   /* that it took in this resume */
 } ScriptedWarp;
 
@@ -168,7 +169,8 @@ static void take_turn(Scripted *gpu, ScriptedWarp *warp, uint64_t until)
             pc == until || (!warp->steps_over && (numbers_has(&gpu->temporary, pc) ||
                                                   numbers_has(&gpu->machine.target.breakpoints, pc)));
         warp->steps_over = false;
-        warp->remembered = warp->shown.broken && pc != until;
+        warp->at_until = pc == until;
+        warp->remembered = warp->shown.broken && !warp->at_until;
         if (!warp->shown.broken)
             execute(gpu, warp);
     }
@@ -183,7 +185,7 @@ static bool run(Scripted *gpu, uint64_t until, bool first_trap_stops_all)
             going |= can_run(warp);
             warp->last_turn = can_run(warp) ? turn : warp->last_turn;
             take_turn(gpu, warp, until);
-            trapped |= warp->shown.broken;
+            trapped |= warp->running && warp->shown.broken;
         }
         if (!going || (trapped && first_trap_stops_all))
             return true;
@@ -195,7 +197,7 @@ static void start(ScriptedWarp *warp, bool on_the_sm, bool in_the_mask)
 {
     warp->running = on_the_sm && in_the_mask;
     warp->last_turn = 0;
-    warp->steps_over = warp->shown.broken || warp->remembered;
+    warp->steps_over = (warp->shown.broken && !warp->at_until) || warp->remembered;
     warp->shown.broken &= !on_the_sm;
 }
 
@@ -239,12 +241,18 @@ static Resumed resume_warps(Machine *machine, const Warp *first, uint64_t slots,
     gpu->just_refused = has_waiting && lacks_some;
     if (gpu->just_refused)
         return RESUME_REFUSED;
-    EACH (warp, &gpu->warps)
+    bool steps_off = false;
+    EACH (warp, &gpu->warps) {
         start(warp, warp->shown.sm == first->sm, slots >> warp->shown.slot & 1);
-    bool ended = run(gpu, until, false), slow = !ended;
-    EACH (warp, &gpu->warps)
-        slow |= warp->running && warp->waiting;
-    gpu->slow_resumes += slow;
+        steps_off |= warp->running && warp->steps_over;
+    }
+    gpu->double_resumes += steps_off;
+    bool ended = run(gpu, until, gpu->hasty), waits = false, trapped = false;
+    EACH (warp, &gpu->warps) {
+        waits |= warp->running && warp->waiting;
+        trapped |= warp->running && warp->shown.broken;
+    }
+    gpu->slow_resumes += !ended || (waits && !(gpu->hasty && trapped));
     leave_only_the_last_broken(gpu);
     return ended ? RESUME_STOPPED : RESUME_CUT_SHORT;
 }

@@ -27,8 +27,10 @@ struct Scripted {
     LIST(struct ScriptedWarp) warps;
     Grid grid;
     bool just_refused;
+    bool hasty; /* a resume of some warps ends soon after the first traps, not when all have stopped */
     /* What a real GPU would have spent time on. A resume is slow when a warp in it waits in vain. */
     unsigned resumes, slow_resumes, device_resumes, instruction_steps;
+    unsigned double_resumes; /* that began by stepping a warp off a breakpoint */
 };
 
 /* Each block has an SM of its own, and every warp is trapped at the kernel's first statement. When the whole

@@ -9,6 +9,7 @@
 enum { BLOCKS = 2, THREADS = 96, RECURSIONS = 3 };
 
 static unsigned architecture;
+static bool hasty;
 static Scripted *gpu;
 static Target *target;
 static Reach reach;
@@ -49,6 +50,7 @@ static void launch_as(const char *kernel, uint32_t blocks, uint32_t threads, uin
     if (gpu)
         scripted_close(gpu);
     gpu = scripted_open(architecture, kernel, blocks, threads, script);
+    gpu->hasty = hasty;
     target = &gpu->machine.target;
     reach = REACH_WARP;
     outcome = (Outcome){.thread = {.grid = gpu->grid.id, .thread = focus}};
@@ -96,7 +98,7 @@ static void make(Move move)
     move.reach = reach;
     move.thread = outcome.thread;
     move.frame += outcome.unentered;
-    gpu->resumes = gpu->slow_resumes = gpu->device_resumes = gpu->instruction_steps = 0;
+    gpu->resumes = gpu->slow_resumes = gpu->device_resumes = gpu->instruction_steps = gpu->double_resumes = 0;
     check(machine_move(&gpu->machine, &move, &outcome, &error), "%s", error.text);
     Thread focus = snapshot_thread(target->snapshot, outcome.thread);
     target->unentered = (struct Unentered){focus.warp ? thread_pc(focus) : 0, outcome.unentered};
@@ -128,7 +130,8 @@ static void go_until(const char *mark)
 
 static void assert_resumes(unsigned most)
 {
-    check(gpu->resumes <= most && !gpu->slow_resumes && !gpu->device_resumes && !gpu->instruction_steps,
+    check((hasty || gpu->resumes <= most) && !gpu->slow_resumes && !gpu->device_resumes &&
+              !gpu->instruction_steps,
           "sm_%u took %u resumes, %u slow, and %u of the device", architecture, gpu->resumes,
           gpu->slow_resumes, gpu->device_resumes);
 }
@@ -151,6 +154,40 @@ TEST(a_line_is_one_resume_of_the_focus_warp)
     }
     assert_warps(0, 1, "calls");
     assert_warps(1, 0, "calls");
+}
+
+TEST(a_straight_line_is_left_without_stepping_off_a_breakpoint)
+{
+    launch("calls");
+    go(MOVE_NEXT, "call");
+    go(MOVE_NEXT, "inline");
+    assert_int_equal(gpu->double_resumes, 0);
+    go(MOVE_NEXT, "after");
+    assert_int_equal(gpu->double_resumes, 0);
+}
+
+TEST(a_breakpoint_set_where_a_step_ended_is_not_hit_at_once)
+{
+    launch_as("calls", 1, WARP_LANES, 0);
+    go(MOVE_NEXT, "call");
+    add_addresses(&target->breakpoints, "call");
+    make((Move){.kind = MOVE_CONTINUE});
+    assert_int_equal(outcome.reason, STOP_EXITED);
+}
+
+TEST(until_the_line_that_a_step_ended_on_goes_round_the_loop)
+{
+    launch("loops");
+    reach = REACH_BLOCK;
+    go_until("body");
+    gpu->lines_run.count = 0;
+    for (int pass = 1; pass < 3; pass++)
+        go_until("body");
+    assert_true(numbers_has(&gpu->lines_run, line("tail")));
+    go(MOVE_NEXT, "tail");
+    go(MOVE_NEXT, "head");
+    go(MOVE_NEXT, "past");
+    assert_warps(0, 0, "past");
 }
 
 TEST(a_loop_on_one_line_is_one_resume)
@@ -469,8 +506,9 @@ TEST(a_barrier_is_crossed_when_other_warps_wait_in_it_already)
 
 static void on_every_architecture(void **test)
 {
-    for (architecture = 0; next_architecture(&architecture);)
-        ((CMUnitTestFunction)*test)(NULL);
+    for (int pace = 0; pace < 2; pace++)
+        for (hasty = pace, architecture = 0; next_architecture(&architecture);)
+            ((CMUnitTestFunction)*test)(NULL);
 }
 
 #define EVERYWHERE(test)                                                                                     \
@@ -482,6 +520,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         EVERYWHERE(a_line_is_one_resume_of_the_focus_warp),
+        EVERYWHERE(a_straight_line_is_left_without_stepping_off_a_breakpoint),
+        EVERYWHERE(a_breakpoint_set_where_a_step_ended_is_not_hit_at_once),
+        EVERYWHERE(until_the_line_that_a_step_ended_on_goes_round_the_loop),
         EVERYWHERE(a_loop_on_one_line_is_one_resume),
         EVERYWHERE(next_goes_round_a_loop_and_until_leaves_it),
         EVERYWHERE(a_barrier_moves_the_block_even_when_it_is_hidden),

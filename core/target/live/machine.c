@@ -59,12 +59,13 @@ bool machine_has_planted(const Machine *machine, const Warp *warp)
 }
 
 /* The call needs an address to run to: the padding at the kernel's end is never reached. */
-Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, Error *error)
+Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, uint64_t until,
+                             Error *error)
 {
     const Grid *grid = thread_grid(machine->target.snapshot, (Thread){first, 0});
     const Function *kernel = target_code(&machine->target, grid->entry).function;
-    Resumed resumed = machine->ops->resume_warps(
-        machine, first, slots, grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0), error);
+    uint64_t nowhere = grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0);
+    Resumed resumed = machine->ops->resume_warps(machine, first, slots, until ? until : nowhere, error);
     machine->cut_short |= resumed == RESUME_CUT_SHORT;
     return resumed;
 }
@@ -80,6 +81,8 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
         settle_waiting_lanes(&machine->target, warp);
         const Warp *old = unmoved_from(before, warp);
         bool was_resumed = !resumed || numbers_has(resumed, warp_key(warp));
+        if (old && !was_resumed && !old->broken) /* the driver's flag may be left from an `until` */
+            warp->broken = false;
         warp->remembered =
             machine_has_planted(machine, warp) && (old && !was_resumed ? old->remembered : warp->broken);
         warp->broken |= warp->remembered;
@@ -98,15 +101,18 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
     return true;
 }
 
-bool machine_refresh_arrivals(Machine *machine, const Numbers *resumed, Error *error)
+bool machine_refresh_arrivals(Machine *machine, const Numbers *resumed, uint64_t until, Error *error)
 {
     if (!machine_refresh(machine, resumed, error))
         return false;
-    Snapshot *now = machine->target.snapshot;
-    EACH (warp, &now->warps)
-        if (!warp->trapped && numbers_has(resumed, warp_key(warp)))
-            warp->trapped =
-                machine_has_planted(machine, warp) && !target_may_wait_at_barrier(&machine->target, warp);
+    EACH (warp, &machine->target.snapshot->warps) {
+        if (!numbers_has(resumed, warp_key(warp)))
+            continue;
+        bool at_until = warp_pc(warp) == until;
+        warp->trapped |= (at_until || machine_has_planted(machine, warp)) &&
+                         !target_may_wait_at_barrier(&machine->target, warp);
+        warp->broken &= !at_until;
+    }
     return true;
 }
 

@@ -2,14 +2,14 @@
  * machine here.
  *
  * How the hardware behaves, as measured:
- * - resume_warps() returns once every warp of the mask has reached a breakpoint, exited, or waited at a
- * barrier for a quarter of a second. It may refuse a mask with a waiting warp in it. Nothing has moved then,
- * and a snapshot cannot be trusted.
+ * - resume_warps() returns when a warp of the mask traps, or all have exited or waited at a barrier for a
+ *   quarter of a second. The others may have come to a breakpoint without trapping, or still be on their way.
+ * - It may refuse a mask with a waiting warp in it. Nothing has moved then, and a snapshot cannot be trusted.
  * - A warp steps over the breakpoint under it if it has trapped on that one, and it has stayed planted. The
  *   driver's `broken` flag lasts only until the next resume on the SM, so machine_refresh() carries it on.
- * - Any other warp traps there at once. It may have come to a breakpoint, and ended the call, without
- * trapping.
- * - The call's own `until` address is not such a breakpoint, so no stop is left to it. */
+ *   Any other warp traps there at once.
+ * - Leaving a breakpoint doubles the cost of a resume, even if it has been lifted. The call's own `until`
+ *   address is free to leave, but counts for nothing if a breakpoint is planted there later. */
 #pragma once
 
 #include "core/target/target.h"
@@ -59,12 +59,14 @@ bool machine_judge(Machine *machine, Resumed resumed, Outcome *outcome, bool *st
 
 /* `resumed` lists warps by warp_key(); NULL means all. */
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error);
-/* The same after machine_resume_warps(), which returns only when they have come to breakpoints, or wait. */
-bool machine_refresh_arrivals(Machine *machine, const Numbers *resumed, Error *error);
+/* The same after machine_resume_warps(), whose warps may have come to their stops without trapping. */
+bool machine_refresh_arrivals(Machine *machine, const Numbers *resumed, uint64_t until, Error *error);
 bool machine_plant(Machine *machine, const Numbers *temporary, Error *error);
 /* Whether the warp stands on a breakpoint of any kind. */
 bool machine_has_planted(const Machine *machine, const Warp *warp);
-Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, Error *error);
+/* `until` is 0, or a stop that is not planted and that none of the warps stands on. */
+Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, uint64_t until,
+                             Error *error);
 /* Fills in the outcome if a warp has faulted. */
 bool machine_faulted(const Machine *machine, Outcome *outcome);
 /* Leaves `thread_exited` set, and the reason not, when the stepped thread is gone. */

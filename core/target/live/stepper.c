@@ -2,6 +2,7 @@
  * other lanes or a deeper call reach a breakpoint first, or the thread turns out to need other warps. */
 #include "core/target/live/machine.h"
 #include "core/target/live/plan.h"
+#include "core/target/live/round.h"
 
 /* How often a thread may come back to a polling instruction before we take it to wait for another warp. */
 enum { PATIENCE = 16 };
@@ -26,11 +27,9 @@ typedef struct {
     Table kernel_plans; /* by address: warps at one place in a kernel share a plan */
     bool whole_block;   /* the rest of the focus block follows the focus thread */
     bool focus_waits, whole_device;
-    bool refused; /* in this round */
+    Round round; /* the latest */
     unsigned polls;
 } Step;
-
-typedef LIST(const Warp *) WarpList;
 
 static Thread thread_of(const Step *step, const Walker *walker)
 {
@@ -101,74 +100,48 @@ static void enlist_others(Step *step)
     }
 }
 
-static int compare_hardware(const void *a, const void *b)
-{
-    return ORDER(warp_key(*(const Warp *const *)a), warp_key(*(const Warp *const *)b));
-}
-
-/* One SM's warps. A refusal may be due to a warp that waits at a barrier, so try again without those.
- */
-static Resumed resume_sm(Step *step, const Warp *const *warps, size_t count)
-{
-    uint64_t all = 0, free_to_go = 0;
-    for (size_t i = 0; i < count; i++) {
-        all |= 1ull << warps[i]->slot;
-        if (!target_may_wait_at_barrier(step->target, warps[i]))
-            free_to_go |= 1ull << warps[i]->slot;
-    }
-    Resumed resumed = machine_resume_warps(step->machine, warps[0], all, step->error);
-    if (resumed == RESUME_REFUSED && free_to_go && free_to_go != all)
-        resumed = machine_resume_warps(step->machine, warps[0], free_to_go, step->error);
-    return resumed;
-}
-
-static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
-{
-    Numbers moved = {0};
-    Resumed resumed = machine_plant(step->machine, stops, step->error) ? RESUME_STOPPED : RESUME_FAILED;
-    list_sort(warps, compare_hardware);
-    for (size_t first = 0, end = 0;
-         first < warps->count && resumed != RESUME_FAILED && !machine_interrupted(step->machine);
-         first = end) {
-        while (end < warps->count && warp_key(warps->at[end]) >> 8 == warp_key(warps->at[first]) >> 8)
-            end++;
-        resumed = resume_sm(step, warps->at + first, end - first);
-        for (size_t i = first; i < end && resumed != RESUME_REFUSED; i++)
-            numbers_add(&moved, warp_key(warps->at[i]));
-        step->whole_device |= resumed == RESUME_CUT_SHORT;
-        step->refused |= resumed == RESUME_REFUSED;
-    }
-    bool refreshed = resumed != RESUME_FAILED &&
-                     (!moved.count || machine_refresh_arrivals(step->machine, &moved, step->error));
-    list_free(&moved);
-    return refreshed;
-}
-
 static bool stands_at(const Warp *warp, const Numbers *addresses)
 {
     return numbers_has(addresses, warp_pc(warp));
 }
 
-/* In a loop the followers often stand on the very stop that they must come round to. They would trap there at
- * once, and leave the focus thread waiting in the barrier. Letting them trap first, alone, costs less. */
-static bool wake_followers(Step *step, const Numbers *stops)
+static bool resume_listed(Step *step, WarpList *warps, const Numbers *stops)
+{
+    bool resumed = round_run(&step->round, step->machine, warps, stops, step->error);
+    step->whole_device |= step->round.cut_short;
+    return resumed;
+}
+
+static bool would_trap_at_once(const Warp *warp, const Numbers *stops)
+{
+    return !warp->remembered && stands_at(warp, stops);
+}
+
+/* In a loop, warps often stand on the very stop that they must come round to, and would trap there at once. A
+ * walker would seem to have arrived, and followers would leave the focus thread waiting in the barrier. So
+ * they trap first, alone. */
+static bool wake_sleepers(Step *step, const Numbers *stops, bool first_round, bool everyone)
 {
     WarpList sleepers = {0};
+    const Warp *focus = thread_of(step, &step->focus).warp;
     Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
     EACH (warp, &block)
-        if (!warp->remembered && warp->number != step->focus.thread.thread / WARP_LANES &&
-            (stands_at(warp, stops) || stands_at(warp, &step->target->breakpoints)))
+        if (warp == focus ? first_round && would_trap_at_once(warp, &step->focus.plan->stops)
+                          : everyone && (would_trap_at_once(warp, stops) ||
+                                         would_trap_at_once(warp, &step->target->breakpoints)))
             list_push(&sleepers, warp);
+    EACH (walker, &step->others)
+        if (first_round && !walker->done &&
+            would_trap_at_once(thread_of(step, walker).warp, &walker->plan->stops))
+            list_push(&sleepers, thread_of(step, walker).warp);
     bool woken = !sleepers.count || resume_listed(step, &sleepers, stops);
-    step->refused = false;
     list_free(&sleepers);
     return woken;
 }
 
-static bool resume_some(Step *step, bool first_round)
+static Numbers all_stops(const Step *step)
 {
     Numbers stops = {0};
-    WarpList warps = {0};
     if (!step->focus.done) {
         numbers_add_all(&stops, &step->focus.plan->stops);
         numbers_add_all(&stops, &step->focus.plan->polls);
@@ -178,9 +151,15 @@ static bool resume_some(Step *step, bool first_round)
         if (!walker->done && walker->plan != latest)
             numbers_add_all(&stops, &(latest = walker->plan)->stops);
     }
+    return stops;
+}
+
+static bool resume_some(Step *step, bool first_round)
+{
+    Numbers stops = all_stops(step), listed = {0};
+    WarpList warps = {0};
     bool everyone = step->whole_block && !step->focus.done && (first_round || step->focus_waits);
-    bool resumed = !everyone || wake_followers(step, &stops);
-    Numbers listed = {0};
+    bool resumed = wake_sleepers(step, &stops, first_round, everyone);
     Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
     EACH (warp, &block) {
         bool follows = step->whole_block && (everyone || !stands_at(warp, &step->focus.plan->stops));
@@ -189,10 +168,12 @@ static bool resume_some(Step *step, bool first_round)
             numbers_add(&listed, warp_key(warp));
         }
     }
-    EACH (walker, &step->others)
-        if (!walker->done && !numbers_has(&listed, warp_key(thread_of(step, walker).warp)))
-            list_push(&warps, thread_of(step, walker).warp);
-    resumed = resumed && (!warps.count || resume_listed(step, &warps, &stops));
+    EACH (walker, &step->others) {
+        const Warp *warp = walker->done ? NULL : thread_of(step, walker).warp;
+        if (warp && !numbers_has(&listed, warp_key(warp)))
+            list_push(&warps, warp);
+    }
+    resumed = resumed && resume_listed(step, &warps, &stops);
     list_free(&listed);
     list_free(&stops);
     list_free(&warps);
@@ -218,9 +199,9 @@ static void judge_others(Step *step)
             continue;
         Thread thread = thread_of(step, walker);
         uint32_t unentered;
-        Verdict verdict = thread.warp && thread.warp->trapped && !step->refused
-                              ? judge(step, walker, thread, &unentered)
-                              : GOAL_REACHED;
+        Verdict verdict = !thread.warp || round_left_waiting(&step->round, step->target, thread.warp)
+                              ? GOAL_REACHED
+                              : judge(step, walker, thread, &unentered);
         walker->done = step->whole_device || verdict == GOAL_REACHED ||
                        (verdict == GOAL_RETURNED && !aim(step, walker, 0));
     }
@@ -231,7 +212,7 @@ static bool block_changed(const Step *step, const Snapshot *before)
     Warps old = snapshot_block_warps(before, step->focus.thread),
           now = snapshot_block_warps(step->target->snapshot, step->focus.thread);
     for (size_t i = 0; i < MIN(old.count, now.count); i++)
-        if ((now.at[i].broken && !step->refused) ||
+        if ((now.at[i].broken && !round_refused(&step->round, &now.at[i])) ||
             memcmp(old.at[i].pc, now.at[i].pc, sizeof old.at[i].pc) != 0)
             return true;
     return old.count != now.count;
@@ -240,7 +221,7 @@ static bool block_changed(const Step *step, const Snapshot *before)
 /* The focus thread is not there yet: does it need more company? */
 static void widen(Step *step, Thread thread, const Snapshot *before)
 {
-    step->focus_waits = !thread.warp->trapped || step->refused;
+    step->focus_waits = round_left_waiting(&step->round, step->target, thread.warp);
     if (step->focus_waits && step->whole_block && !block_changed(step, before))
         step->whole_device = true;
     step->whole_block |= step->focus_waits;
@@ -249,7 +230,7 @@ static void widen(Step *step, Thread thread, const Snapshot *before)
     /* At a grid's barrier one thread polls for its block, and the rest wait for it. Such rounds are slow. */
     Warps block = snapshot_block_warps(step->target->snapshot, step->focus.thread);
     EACH (warp, &block)
-        if (step->focus_waits && stands_at(warp, &step->focus.plan->polls) &&
+        if (!thread.warp->trapped && stands_at(warp, &step->focus.plan->polls) &&
             (step->polls += PATIENCE / 2) > PATIENCE)
             step->whole_device = true;
 }
@@ -272,11 +253,15 @@ static bool hits_breakpoint(Step *step, Thread thread, const Snapshot *before)
 static bool settle_barrier(Step *step)
 {
     const Warp *warp = thread_of(step, &step->focus).warp;
-    if (!warp || step->refused || !target_may_wait_at_barrier(step->target, warp) ||
-        !machine_has_planted(step->machine, warp))
+    if (!warp || round_refused(&step->round, warp) || !target_may_wait_at_barrier(step->target, warp) ||
+        !(machine_has_planted(step->machine, warp) || warp_pc(warp) == step->round.until))
         return true;
     uint64_t key = warp_key(warp);
-    Resumed resumed = machine_resume_warps(step->machine, warp, 1ull << warp->slot, step->error);
+    Numbers stops = all_stops(step);
+    Resumed resumed = machine_plant(step->machine, &stops, step->error)
+                          ? machine_resume_warps(step->machine, warp, 1ull << warp->slot, 0, step->error)
+                          : RESUME_FAILED;
+    list_free(&stops);
     return resumed == RESUME_REFUSED ||
            (resumed != RESUME_FAILED && machine_refresh(step->machine, &(Numbers){&key, 1, 1}, step->error));
 }
@@ -316,6 +301,7 @@ static bool is_done(const Step *step)
 static bool resume_device(Step *step)
 {
     Machine *machine = step->machine;
+    round_forget(&step->round);
     if (!machine_plant(machine, &step->focus.plan->stops, step->error))
         return false;
     Resumed resumed = machine->ops->resume_all(machine, step->outcome, step->error);
@@ -337,7 +323,6 @@ static bool run_rounds(Step *step)
                  snapshot_block_warps(step->target->snapshot, step->focus.thread).count > 1)
             outcome->note = "the whole block moved, because of a barrier";
         Snapshot *before = snapshot_hold(step->target->snapshot);
-        step->refused = false;
         bool going = step->whole_device ? resume_device(step) : resume_some(step, first);
         bool over = !going || outcome->reason == STOP_EXITED || machine_faulted(step->machine, outcome);
         if (!over) {
@@ -369,6 +354,7 @@ bool machine_step_line(Machine *machine, const Move *move, Outcome *outcome, Err
         plan_free(*plan);
         free(*plan);
     }
+    round_forget(&step.round);
     list_free(&step.plans);
     list_free(&step.others);
     table_free(&step.kernel_plans);

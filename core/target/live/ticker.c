@@ -85,10 +85,10 @@ static bool resume(Tick *tick, uint32_t numbers)
     }
     Resumed resumed = !slots ? RESUME_STOPPED
                       : machine_plant(machine, &planted, tick->error)
-                          ? machine_resume_warps(machine, block.at, slots, tick->error)
+                          ? machine_resume_warps(machine, block.at, slots, 0, tick->error)
                           : RESUME_FAILED;
     bool done = resumed != RESUME_FAILED && resumed != RESUME_REFUSED &&
-                machine_refresh_arrivals(machine, &moved, tick->error);
+                machine_refresh_arrivals(machine, &moved, 0, tick->error);
     list_free(&planted);
     list_free(&moved);
     if (resumed == RESUME_REFUSED || (resumed == RESUME_CUT_SHORT && !machine_interrupted(machine)))
