@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -12,6 +13,15 @@
 
 #include "core/base/clock.h"
 
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS has it in no header */
+
+typedef struct {
+    const char *const *arguments;
+    const int *streams;
+    char **environment; /* NULL unless it is on a terminal */
+    pid_t parent;
+} Child;
+
 static bool open_pipe(int ends[2])
 {
     return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
@@ -19,7 +29,7 @@ static bool open_pipe(int ends[2])
 }
 
 /* Between fork and exec in a threaded process: nothing here may allocate. */
-_Noreturn static void become(const char *const arguments[], const int streams[3], int report)
+_Noreturn static void become(Child child, int report)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -31,8 +41,14 @@ _Noreturn static void become(const char *const arguments[], const int streams[3]
     setsid();
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int i = 0; i < 3; i++)
-        dup2(streams[i] < 0 ? nothing : streams[i], i);
-    execvp(arguments[0], (char *const *)arguments);
+        dup2(child.streams[i] < 0 ? nothing : child.streams[i], i);
+    const char *name = child.arguments[0];
+    if (child.environment) {
+        ioctl(STDOUT_FILENO, TIOCSCTTY, 0);
+        environ = child.environment;
+    }
+    if (getppid() == child.parent) /* else it died too soon to take us along */
+        (child.environment && access(name, F_OK) == 0 ? execv : execvp)(name, (char *const *)child.arguments);
     int cause = errno;
     _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
 }
@@ -45,14 +61,14 @@ int child_wait(pid_t child)
     return status;
 }
 
-pid_t child_start(const char *const arguments[], const int streams[3])
+static pid_t start(Child how)
 {
     int report[2];
     if (!open_pipe(report))
         return -1;
     pid_t child = fork();
     if (child == 0)
-        become(arguments, streams, report[1]);
+        become(how, report[1]);
     int cause = errno;
     close(report[1]);
     if (child > 0 && read(report[0], &cause, sizeof cause) > 0) {
@@ -62,6 +78,16 @@ pid_t child_start(const char *const arguments[], const int streams[3])
     close(report[0]);
     errno = cause;
     return child;
+}
+
+pid_t child_start(const char *const arguments[], const int streams[3])
+{
+    return start((Child){arguments, streams, NULL, getpid()});
+}
+
+pid_t child_start_on_terminal(const char *const arguments[], const int streams[3], char **environment)
+{
+    return start((Child){arguments, streams, environment, getpid()});
 }
 
 int child_end(pid_t child)

@@ -76,6 +76,13 @@ static const char *call_attach(Engine *engine)
     return "the driver declined for 5 s, as it does under MPS or while the process is stuck inside it";
 }
 
+/* With no more requests to read, the engine detaches and leaves. */
+static void on_terminate(int number)
+{
+    (void)number;
+    shutdown(ENGINE_INPUT, SHUT_RD);
+}
+
 static const char *attach(Engine *engine)
 {
     HostSide *host = &engine->host;
@@ -89,9 +96,10 @@ static const char *attach(Engine *engine)
     if (!set_their(engine, "cudbgApiClientPid", (uint32_t)getpid()) ||
         !set_their(engine, "cudbgApiClientRevision", engine->revision) ||
         !set_their(engine, "cudbgSessionId", 0) ||
-        !set_their(engine, "cudbgDebuggerCapabilities", ENGINE_CAPABILITIES))
+        !set_their(engine, "cudbgDebuggerCapabilities", engine->capabilities))
         return explain_errno();
     prctl(PR_SET_PDEATHSIG, 0); /* from here on we must live to detach */
+    signal(SIGTERM, on_terminate);
     host->attached = true;
     if (!host_watch(host) || (trouble = call_attach(engine)))
         return trouble ? trouble : strerror(EAGAIN);

@@ -50,14 +50,19 @@ static Dim3 to_dim3(CuDim3 value)
     return (Dim3){value.x, value.y, value.z};
 }
 
+/* NULL if the driver cannot tell, which is a failure unless the grid's context has been destroyed. */
 static const struct KnownGrid *grid_of(Engine *engine, uint32_t device, uint64_t id)
 {
     EACH (known, &engine->grids)
         if (known->grid.id == id && known->grid.device == device)
             return known;
     CUDBGGridInfo info;
-    if (engine->api->getGridInfo(device, id, &info) != CUDBG_SUCCESS)
+    CUDBGResult result = engine->api->getGridInfo(device, id, &info);
+    if (result != CUDBG_SUCCESS) {
+        if (result != CUDBG_ERROR_INVALID_GRID && result != CUDBG_ERROR_INVALID_CONTEXT)
+            engine->grid_failure = result;
         return NULL;
+    }
     struct KnownGrid known = {.grid = {.id = id,
                                        .entry = info.functionEntry,
                                        .device = device,
@@ -141,19 +146,19 @@ static ReplyKind read_orphan(Engine *engine, uint32_t device, uint32_t sm, Orpha
 }
 
 /* After a step on a full device, only the SM that stepped is reported as active. The others still hold their
- * warps, just as they were. Returns whether this one does. */
-static bool keep_unreported(Engine *engine, const Device *device, Warp *warps)
+ * warps, just as they were. */
+static ReplyKind keep_unreported(Engine *engine, Device *device, Warp *warps)
 {
     uint64_t known = 0, valid = 0;
     for (uint32_t slot = 0; slot < device->slots; slot++)
         known |= (uint64_t)(warps[slot].valid != 0) << slot;
-    if (!known || device->has_run ||
-        engine->api->readValidWarps(warps->device, warps->sm, &valid) != CUDBG_SUCCESS)
-        valid = 0;
+    if (known && !device->has_run)
+        MUST(engine, readValidWarps, warps->device, warps->sm, &valid);
     for (uint32_t slot = 0; slot < device->slots; slot++)
         if (!(valid >> slot & 1))
             warps[slot].valid = 0;
-    return valid & known;
+    device->has_idle_sm |= !(valid & known);
+    return REPLY_DONE;
 }
 
 static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
@@ -174,12 +179,14 @@ static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
     if (!(attributes.flags >> CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK & 1))
         return REPLY_DONE;
     device->has_idle_sm = false;
+    engine->grid_failure = CUDBG_SUCCESS;
     if (device->has_run)
         device->orphan = (OrphanFault){0};
     for (uint32_t sm = 0; sm < device->sms; sm++) {
         Warp *warps = device->warps + (size_t)sm * device->slots;
         if (!bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_ACTIVE_MASK, sm, false)) {
-            device->has_idle_sm |= !keep_unreported(engine, device, warps);
+            if (keep_unreported(engine, device, warps) != REPLY_DONE)
+                return REPLY_FAILED;
         } else if (bit_or(&attributes, CUDBG_DEVICE_ATTRIBUTE_SM_UPDATE_MASK, sm, true)) {
             read_sm(engine, device, &in, warps);
         }
@@ -188,6 +195,8 @@ static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
             read_orphan(engine, index, sm, &device->orphan) != REPLY_DONE)
             return REPLY_FAILED;
     }
+    if (engine->grid_failure != CUDBG_SUCCESS)
+        return engine_result(engine, "getGridInfo", engine->grid_failure);
     return engine_result(engine, "getDeviceInfo",
                          in.overrun || reader_left(&in) ? CUDBG_ERROR_MISSING_DATA : CUDBG_SUCCESS);
 }

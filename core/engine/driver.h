@@ -16,12 +16,6 @@
 #define READ_REGISTER_RANGE readRegisterRange
 #endif
 
-#define ENGINE_CAPABILITIES                                                                                  \
-    (CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING | CUDBG_DEBUGGER_CAPABILITY_SUSPEND_EVENTS |            \
-     CUDBG_DEBUGGER_CAPABILITY_REPORT_EXCEPTIONS_IN_EXITED_WARPS |                                           \
-     CUDBG_DEBUGGER_CAPABILITY_NO_CONTEXT_PUSH_POP_EVENTS | CUDBG_DEBUGGER_CAPABILITY_ENABLE_CUDA_LOGS |     \
-     CUDBG_DEBUGGER_CAPABILITY_COLLECT_CPU_CALL_STACK_FOR_KERNEL_LAUNCHES | FLUSH_PRINTF_ON_SUSPEND)
-
 /* Standard input and output are moved here, out of the driver's reach. */
 enum { ENGINE_INPUT = 3, ENGINE_OUTPUT };
 
@@ -48,7 +42,7 @@ struct KnownGrid {
 typedef struct {
     void *library;
     CUDBGAPI api;
-    uint32_t major, minor, revision;
+    uint32_t major, minor, revision, capabilities;
     bool unacknowledged;
     HostSide host;
     Numbers unlogged;      /* error codes that the driver has had no words for */
@@ -57,6 +51,7 @@ typedef struct {
     Device devices[CUDBG_MAX_DEVICES];
     LIST(EngineBreakpoint) breakpoints;
     LIST(struct KnownGrid) grids;
+    CUDBGResult grid_failure; /* in the device's update that is being read */
     /* The request being served, and the body of its reply. */
     Request request;
     Buffer body, reply;

@@ -19,7 +19,7 @@
 
 typedef enum {
     REQUEST_LOAD,       /* loads the driver */
-    REQUEST_INITIALIZE, /* starts its debugger API */
+    REQUEST_INITIALIZE, /* starts its debugger API, after the join */
     REQUEST_JOIN,       /* the name of an agent's socket */
     REQUEST_ATTACH,     /* in place of those two; `number` is the process */
     REQUEST_DETACH,

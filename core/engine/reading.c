@@ -44,6 +44,7 @@ ReplyKind serve_registers(Engine *engine)
     case BANK_UNIFORM:
         MUST(engine, getNumUniformRegisters, r->device, &count);
         words = reply_words(engine, &count);
+        /* The header calls the size one of bytes, but it counts registers. */
         return CALL(engine, readUniformRegisterRange, r->device, r->sm, r->slot, 0, count, words);
     case BANK_UNIFORM_PREDICATE:
         MUST(engine, getNumUniformPredicates, r->device, &count);
@@ -56,12 +57,14 @@ ReplyKind serve_registers(Engine *engine)
 ReplyKind serve_returns(Engine *engine)
 {
     const Request *r = &engine->request;
-    uint32_t depth, ignored;
-    MUST(engine, readCallDepth, r->device, r->sm, r->slot, r->lane, &depth);
-    uint64_t *addresses = buffer_extend(&engine->reply, depth * sizeof *addresses);
-    return depth ? CALL(engine, readAllVirtualReturnAddresses, r->device, r->sm, r->slot, r->lane, addresses,
-                        depth, &depth, &ignored)
-                 : REPLY_DONE;
+    uint32_t room, depth = 0, ignored;
+    MUST(engine, readCallDepth, r->device, r->sm, r->slot, r->lane, &room);
+    uint64_t *addresses = buffer_extend(&engine->reply, room * sizeof *addresses);
+    if (room)
+        MUST(engine, readAllVirtualReturnAddresses, r->device, r->sm, r->slot, r->lane, addresses, room,
+             &depth, &ignored);
+    buffer_cut(&engine->reply, MIN(depth, room) * sizeof *addresses);
+    return REPLY_DONE;
 }
 
 ReplyKind serve_waits(Engine *engine)

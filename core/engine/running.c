@@ -51,18 +51,22 @@ static ReplyKind report_functions(Engine *engine, struct functionsLoaded_st load
                : REPLY_DONE;
 }
 
+static ReplyKind count_context(Engine *engine, uint32_t device, int change)
+{
+    if (device >= CUDBG_MAX_DEVICES)
+        return engine_result(engine, "getNextEvent", CUDBG_ERROR_INVALID_DEVICE);
+    engine->devices[device].contexts = (unsigned)MAX((int)engine->devices[device].contexts + change, 0);
+    return REPLY_REFUSED;
+}
+
 /* REPLY_REFUSED for an event that the debugger need not hear of. */
 static ReplyKind handle(Engine *engine, const CUDBGEvent *event)
 {
     const struct elfImageLoaded_st loaded = event->cases.elfImageLoaded;
     const struct elfImageUnloaded_st unloaded = event->cases.elfImageUnloaded;
     switch (event->kind) {
-    case CUDBG_EVENT_CTX_CREATE:
-        engine->devices[event->cases.contextCreate.dev % CUDBG_MAX_DEVICES].contexts++;
-        break;
-    case CUDBG_EVENT_CTX_DESTROY:
-        engine->devices[event->cases.contextDestroy.dev % CUDBG_MAX_DEVICES].contexts--;
-        break;
+    case CUDBG_EVENT_CTX_CREATE: return count_context(engine, event->cases.contextCreate.dev, 1);
+    case CUDBG_EVENT_CTX_DESTROY: return count_context(engine, event->cases.contextDestroy.dev, -1);
     case CUDBG_EVENT_ELF_IMAGE_LOADED:
         return report(engine, (Event){EVENT_IMAGE_LOADED, loaded.dev, loaded.handle, loaded.size,
                                       loaded.properties & CUDBG_ELF_IMAGE_PROPERTIES_SYSTEM});
@@ -80,28 +84,35 @@ static ReplyKind handle(Engine *engine, const CUDBGEvent *event)
     return REPLY_REFUSED;
 }
 
-static bool next_event(Engine *engine, CUDBGEventQueueType queue, CUDBGEvent *event)
+/* Up to the first event that the debugger must hear of. A process on its way out takes the API with it, and
+ * its end is reported by another thread. */
+static ReplyKind drain_queue(Engine *engine, CUDBGEventQueueType queue)
 {
-    return engine->api->getNextEvent(queue, event) == CUDBG_SUCCESS && event->kind != CUDBG_EVENT_INVALID;
+    ReplyKind reply = REPLY_REFUSED;
+    while (reply == REPLY_REFUSED) {
+        CUDBGEvent event;
+        CUDBGResult result = engine->api->getNextEvent(queue, &event);
+        if (result == CUDBG_ERROR_NO_EVENT_AVAILABLE || result == CUDBG_ERROR_UNINITIALIZED ||
+            (result == CUDBG_SUCCESS && event.kind == CUDBG_EVENT_INVALID))
+            break;
+        engine->unacknowledged |= result == CUDBG_SUCCESS && queue == CUDBG_EVENT_QUEUE_TYPE_SYNC;
+        reply =
+            result == CUDBG_SUCCESS ? handle(engine, &event) : engine_result(engine, "getNextEvent", result);
+    }
+    return reply;
 }
 
 /* The program waits from a synchronous event until we acknowledge it, which is when breakpoints are bound. */
 static ReplyKind drain(Engine *engine)
 {
-    CUDBGEvent event;
-    ReplyKind reply = REPLY_REFUSED;
-    while (reply == REPLY_REFUSED && next_event(engine, CUDBG_EVENT_QUEUE_TYPE_SYNC, &event)) {
-        engine->unacknowledged = true;
-        reply = handle(engine, &event);
-    }
-    if (reply == REPLY_REFUSED && engine->unacknowledged) {
+    ReplyKind reply = drain_queue(engine, CUDBG_EVENT_QUEUE_TYPE_SYNC);
+    if (reply != REPLY_REFUSED)
+        return reply;
+    if (engine->unacknowledged) {
         engine->unacknowledged = false;
-        if (CALL(engine, acknowledgeSyncEvents) != REPLY_DONE)
-            return REPLY_FAILED;
+        MUST(engine, acknowledgeSyncEvents);
     }
-    while (reply == REPLY_REFUSED && next_event(engine, CUDBG_EVENT_QUEUE_TYPE_ASYNC, &event))
-        reply = handle(engine, &event);
-    return reply;
+    return drain_queue(engine, CUDBG_EVENT_QUEUE_TYPE_ASYNC);
 }
 
 ReplyKind serve_wait(Engine *engine)
@@ -156,6 +167,18 @@ static Listed listed_in(const Buffer *body)
     return (Listed){(const EngineBreakpoint *)(const void *)body->at, body->count / sizeof(EngineBreakpoint)};
 }
 
+/* The header demands the adjustment. A warp that trapped elsewhere would not be known for a breakpoint's. */
+static CUDBGResult set_breakpoint(const Engine *engine, EngineBreakpoint breakpoint)
+{
+    uint32_t device = (uint32_t)breakpoint.device;
+    uint64_t adjusted;
+    CUDBGResult result =
+        engine->api->getAdjustedCodeAddress(device, breakpoint.address, &adjusted, CUDBG_ADJ_CURRENT_ADDRESS);
+    return result != CUDBG_SUCCESS          ? result
+           : adjusted != breakpoint.address ? CUDBG_ERROR_INVALID_ADDRESS
+                                            : engine->api->setBreakpoint(device, adjusted);
+}
+
 ReplyKind serve_breakpoints(Engine *engine)
 {
     Listed wanted = listed_in(&engine->body);
@@ -167,7 +190,7 @@ ReplyKind serve_breakpoints(Engine *engine)
             (void)engine->api->unsetBreakpoint((uint32_t)old->device, old->address);
     EACH (breakpoint, &wanted) {
         if (list_search(&engine->breakpoints, breakpoint, compare_breakpoints) ||
-            CALL(engine, setBreakpoint, (uint32_t)breakpoint->device, breakpoint->address) == REPLY_DONE)
+            engine_result(engine, "setBreakpoint", set_breakpoint(engine, *breakpoint)) == REPLY_DONE)
             list_push(&planted, *breakpoint);
         else
             reply = REPLY_FAILED;
@@ -198,8 +221,7 @@ static void *watch_for_interrupt(void *argument)
         EACH (trap, &traps) {
             bool known = trap->address == engine->request.address ||
                          list_search(&engine->breakpoints, trap, compare_breakpoints);
-            if (!known &&
-                engine->api->setBreakpoint((uint32_t)trap->device, trap->address) == CUDBG_SUCCESS) {
+            if (!known && set_breakpoint(engine, *trap) == CUDBG_SUCCESS) {
                 list_push(&engine->breakpoints, *trap);
                 list_sort(&engine->breakpoints, compare_breakpoints);
             }

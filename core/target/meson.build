@@ -18,6 +18,7 @@ if with_cuda
     'dump.c',
     'dump_file.c',
     'live/events.c',
+    'live/holding.c',
     'live/host_reads.c',
     'live/host_symbols.c',
     'live/launcher.c',

@@ -5,12 +5,13 @@
 #include <sys/mman.h>
 
 #include "core/base/child.h"
+
 #include "core/base/text.h"
 #include "core/target/live/remote.h"
 
-enum { PROMPT_MS = 30000, TIDY_MS = 8000 };
+enum { PROMPT_MS = 30000, TIDY_MS = 8000, FOR_EVER = -1 };
 
-bool link_open(Link *link, const char *host, const char *option, Error *error)
+static bool open_link(Link *link, const char *host, const char *option, Error *error)
 {
     int ends[2];
     if (is_remote(host) && !is_host_name(host))
@@ -32,6 +33,23 @@ bool link_open(Link *link, const char *host, const char *option, Error *error)
     return pid > 0;
 }
 
+/* The time limits are for a message that stops halfway. */
+bool link_open_engine(Link *link, const char *host, const Hooks *hooks, Error *error)
+{
+    const struct timeval limit = {.tv_sec = PROMPT_MS / 1000};
+    if (!open_link(link, host, "--engine", error))
+        return false;
+    setsockopt(link->socket, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
+    setsockopt(link->socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+    link->hooks = hooks;
+    return true;
+}
+
+bool link_open_supervisor(Link *link, const char *host, Error *error)
+{
+    return open_link(link, host, "--supervise", error);
+}
+
 void link_close(Link *link)
 {
     if (!link->pid)
@@ -48,7 +66,10 @@ void link_close(Link *link)
 static ReplyKind lose(Link *link, const char *how, Error *error)
 {
     char said[512] = "";
-    if (link->pid && link->host && !link->greeted && pread(link->complaints, said, sizeof said - 1, 0) > 0) {
+    if (*link->loss.text) {
+        *error = link->loss;
+    } else if (link->pid && link->host && !link->greeted &&
+               pread(link->complaints, said, sizeof said - 1, 0) > 0) {
         char *words = trimmed(said, strlen(said));
         (void)fail(
             error,
@@ -61,6 +82,7 @@ static ReplyKind lose(Link *link, const char *how, Error *error)
         (void)fail(error, "the engine, which talks to the driver%s%s, %s: `run` starts the program again",
                    link->host ? " on " : "", link->host ? link->host : "", how);
     }
+    link->loss = *error;
     link_close(link);
     return REPLY_FAILED;
 }
@@ -74,13 +96,32 @@ bool link_send(Link *link, Request request, const void *body, size_t size, Error
     return link->pid || lose(link, "has died", error) != REPLY_FAILED;
 }
 
-/* ssh may hang on its way to a host. */
+static bool speaks_within(const Link *link, int timeout_ms, bool interruptible)
+{
+    struct pollfd sources[] = {
+        {link->socket, POLLIN, 0},
+        {interruptible && link->hooks ? link->hooks->interrupt->ends[0] : -1, POLLIN, 0}};
+    TEMP_FAILURE_RETRY(poll(sources, COUNT(sources), timeout_ms));
+    return sources[0].revents;
+}
+
+/* Ctrl-C counts only after a long silence: it is usually meant for the kernel, and giving up loses the run.
+ */
+static bool await_speech(const Link *link, int patience_ms)
+{
+    if (speaks_within(link, BLOCKED_MS, false))
+        return true;
+    if (link->hooks && !bell_rings(link->hooks->interrupt))
+        link->hooks->notice(link->hooks->owner,
+                            "the engine has been silent for 8 s: Ctrl-C gives it up, which ends the program");
+    return speaks_within(link, patience_ms, true);
+}
+
+/* ssh may hang on its way to a host, and nothing is lost yet. */
 static bool read_early_byte(const Link *link, char *byte)
 {
-    struct pollfd sources[] = {{link->socket, POLLIN, 0},
-                               {link->host && link->interrupt ? link->interrupt->ends[0] : -1, POLLIN, 0}};
-    TEMP_FAILURE_RETRY(poll(sources, COUNT(sources), PROMPT_MS));
-    return sources[0].revents && wire_receive(link->socket, byte, 1);
+    return (link->host ? speaks_within(link, PROMPT_MS, true) : await_speech(link, PROMPT_MS)) &&
+           wire_receive(link->socket, byte, 1);
 }
 
 /* NULL, or what is wrong with it. */
@@ -102,15 +143,18 @@ static const char *read_hello(Link *link)
     return trouble;
 }
 
-ReplyKind link_receive(Link *link, Error *error)
+static ReplyKind receive(Link *link, int patience_ms, Error *error)
 {
     Reply reply;
     const char *trouble = !link->pid ? "has died" : link->greeted ? NULL : read_hello(link);
     if (trouble)
         return lose(link, trouble, error);
+    if (!await_speech(link, patience_ms))
+        return lose(link, "has stopped answering", error);
+    errno = 0;
     if (!wire_receive(link->socket, &reply, sizeof reply) ||
         !wire_receive_body(link->socket, &link->reply, reply.size) || reply.kind > REPLY_GONE)
-        return lose(link, "has died", error);
+        return lose(link, errno == EAGAIN ? "has stopped answering" : "has died", error);
     link->microseconds += reply.microseconds;
     if (reply.kind == REPLY_GONE) {
         Reader in = reader_of(link->reply.at, link->reply.count);
@@ -123,23 +167,21 @@ ReplyKind link_receive(Link *link, Error *error)
     return (ReplyKind)reply.kind;
 }
 
-static bool speaks_within(const Link *link, int timeout_ms)
+ReplyKind link_receive(Link *link, Error *error)
 {
-    return TEMP_FAILURE_RETRY(poll(&(struct pollfd){link->socket, POLLIN, 0}, 1, timeout_ms)) != 0;
+    return receive(link, FOR_EVER, error);
 }
 
 ReplyKind link_ask(Link *link, Request request, const void *body, size_t size, Error *error)
 {
-    if (!link_send(link, request, body, size, error))
-        return REPLY_FAILED;
-    return !link->greeted || speaks_within(link, PROMPT_MS) ? link_receive(link, error)
-                                                            : lose(link, "has stopped answering", error);
+    return link_send(link, request, body, size, error) ? receive(link, PROMPT_MS - BLOCKED_MS, error)
+                                                       : REPLY_FAILED;
 }
 
 bool link_is_ending(Link *link)
 {
     Error ignored;
-    if (link->pid && speaks_within(link, 1000))
+    if (link->pid && speaks_within(link, 1000, false))
         link_receive(link, &ignored);
     return link->gone;
 }

@@ -1,4 +1,4 @@
-/* Starting, ending and reading. Letting the GPU run is in resume.c and events.c. */
+/* Starting, ending and reading. Letting the GPU run is in resume.c and holding.c. */
 #include "core/target/live/live.h"
 
 #include <signal.h>
@@ -25,11 +25,14 @@ static Absence ask(Live *live, Request request, uint32_t lanes, Absence failure,
     Process *process = live->current;
     Link *link = &process->link;
     Error ignored;
+    bool had_engine = link->pid;
     bool done = !process->waiting && (lanes ? read_ahead_ask(&process->ahead, link, request, lanes, answer)
                                             : link_ask(link, request, NULL, 0, &ignored) == REPLY_DONE);
     if (!done || !lanes)
         *answer = reader_of(link->reply.at, done ? link->reply.count : 0);
-    return done ? NULL : link->gone ? "the program has ended" : !link->pid ? "the engine has died" : failure;
+    if (had_engine && !link->pid && !link->gone)
+        link->hooks->notice(link->hooks->owner, link->loss.text);
+    return done ? NULL : link->gone ? "the program has ended" : !link->pid ? "the engine is gone" : failure;
 }
 
 static Absence read_registers(Target *target, Thread thread, Bank bank, Registers *registers)
@@ -127,9 +130,8 @@ static bool attach(Live *live, Error *error)
     Process *process = live->current;
     Request request = {.kind = REQUEST_ATTACH, .number = (uint64_t)live->launch->attach};
     Error why;
-    if (!link_open(&process->link, live->launch->host, "--engine", error))
+    if (!link_open_engine(&process->link, live->launch->host, &live->machine.target.hooks, error))
         return false;
-    process->link.interrupt = live->machine.target.hooks.interrupt;
     if (link_ask(&process->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error) != REPLY_DONE)
         return false;
     process->link.must_tidy = true;
@@ -146,9 +148,8 @@ static bool attach(Live *live, Error *error)
 static bool launch(Live *live, Error *error)
 {
     Process *spare = live->current;
-    if (!live_start_engine(spare, live->launch->host, error))
+    if (!live_start_engine(live, spare, live->launch->host, error))
         return false;
-    spare->link.interrupt = live->machine.target.hooks.interrupt;
     if (link_receive(&spare->link, error) == REPLY_DONE) {
         spare->state = PROCESS_SPARE;
         spare->owed--;

@@ -209,6 +209,8 @@ static bool step_instruction(Machine *machine, const Move *move, Outcome *outcom
             continue;
         resumed =
             machine->ops->step_instruction(machine, warp == focus.warp ? focus : warp_leader(warp), error);
+        if (resumed == RESUME_REFUSED)
+            break;
         /* At a barrier the driver moves the rest of the block too. */
         Code code = target_code(target, warp_pc(warp));
         bool at_barrier = target_may_wait_at_barrier(target, warp) ||
@@ -218,7 +220,9 @@ static bool step_instruction(Machine *machine, const Move *move, Outcome *outcom
         EACH (other, &together)
             numbers_add(&moved, warp_key(other));
     }
-    bool done = resumed != RESUME_FAILED && machine_refresh(machine, &moved, error);
+    bool done = resumed == RESUME_REFUSED && !moved.count
+                    ? fail(error, "the driver will not step this warp by itself: try `next` or `continue`")
+                    : resumed != RESUME_FAILED && machine_refresh(machine, &moved, error);
     list_free(&moved);
     outcome->reason = machine_interrupted(machine) ? STOP_INTERRUPT : STOP_STEP;
     if (done && !machine_faulted(machine, outcome))

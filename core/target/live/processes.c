@@ -41,12 +41,11 @@ void live_select(Live *live, Process *process)
         target->hooks.code_changed(target->hooks.owner);
 }
 
-bool live_start_engine(Process *process, const char *host, Error *error)
+bool live_start_engine(Live *live, Process *process, const char *host, Error *error)
 {
-    process->owed = 2;
-    return link_open(&process->link, host, "--engine", error) &&
-           link_send(&process->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error) &&
-           link_send(&process->link, (Request){.kind = REQUEST_INITIALIZE}, NULL, 0, error);
+    process->owed = 1;
+    return link_open_engine(&process->link, host, &live->machine.target.hooks, error) &&
+           link_send(&process->link, (Request){.kind = REQUEST_LOAD}, NULL, 0, error);
 }
 
 /* A script's programs follow each other in one place, so that they do not pile up as ranks. */
@@ -101,13 +100,17 @@ bool live_welcome(Live *live, Newcomer who, Error *error)
     live->machine.target.process = live->current->serial;
     live->machine.target.used_cuda = true;
     list_sort(&live->processes, by_rank);
-    if (!has_engine && !live_start_engine(process, host, error)) {
+    if (!has_engine && !live_start_engine(live, process, host, error)) {
         process->state = PROCESS_ENDED;
         return false;
     }
     process->symbols.host = process->link.host;
-    process->owed++;
-    return link_send(&process->link, (Request){.kind = REQUEST_JOIN}, who.socket, strlen(who.socket), error);
+    /* The API looks for the process as it starts, and then only twice a second. So the process is told first.
+     */
+    process->owed += 2;
+    return link_send(&process->link, (Request){.kind = REQUEST_JOIN}, who.socket, strlen(who.socket),
+                     error) &&
+           link_send(&process->link, (Request){.kind = REQUEST_INITIALIZE}, NULL, 0, error);
 }
 
 void live_purge_unloaded(Live *live)

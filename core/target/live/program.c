@@ -5,15 +5,12 @@
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
-
-#include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include "core/base/child.h"
 #include "core/base/clock.h"
 #include "core/base/embedded.h"
 #include "core/base/text.h"
@@ -159,25 +156,6 @@ static bool open_streams(Program *program, int streams[3])
     return streams[0] >= 0 && streams[2] >= 0;
 }
 
-/* Between fork and exec in a threaded process: nothing here may allocate. */
-_Noreturn static void become_program(char **arguments, char **environment, const int streams[3], int report,
-                                     pid_t parent)
-{
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    signal(SIGPIPE, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setsid();
-    ioctl(streams[1], TIOCSCTTY, 0);
-    for (int i = 0; i < 3; i++)
-        dup2(streams[i], i);
-    if (getppid() == parent)
-        (access(arguments[0], F_OK) == 0 ? execve : execvpe)(arguments[0], arguments, environment);
-    int cause = errno;
-    _exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
-}
-
 /* Returns 0, or why it could not be executed. */
 static int spawn(Program *program, char **environment, const int streams[3])
 {
@@ -187,22 +165,11 @@ static int spawn(Program *program, char **environment, const int streams[3])
     EACH (argument, &program->launch->arguments)
         list_push(&arguments, formatted("%s", *argument));
     list_push(&arguments, NULL);
-    int report[2], cause = 0;
-    pid_t parent = getpid(), child = pipe2(report, O_CLOEXEC) == 0 ? fork() : -2;
-    if (child == 0)
-        become_program(arguments.at, environment, streams, report[1], parent);
-    if (child < 0)
-        cause = errno;
+    pid_t child = child_start_on_terminal((const char **)arguments.at, streams, environment);
+    int cause = errno;
     texts_free(&arguments);
-    if (child == -2)
-        return cause;
-    close(report[1]);
-    if (child > 0 && TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0)
-        waitpid(child, NULL, 0);
-    else if (child > 0)
-        program->pid = child;
-    close(report[0]);
-    return cause;
+    program->pid = MAX(child, 0);
+    return child < 0 ? cause : 0;
 }
 
 static void close_files(Program *program)
@@ -250,14 +217,13 @@ static bool start_here(Program *program, Error *error)
 static int end_here(Program *program)
 {
     enum { GRACE_MS = 3000 };
-    int status = 0;
     launch_connect(program->launch, 0);
     if (program->folder && kill(program->pid, SIGTERM) == 0)
         TEMP_FAILURE_RETRY(poll(&(struct pollfd){program->ended.ends[0], POLLIN, 0}, 1, GRACE_MS));
     kill(-program->pid, SIGKILL);
     kill(program->pid, SIGKILL);
     pthread_join(program->waiter, NULL);
-    TEMP_FAILURE_RETRY(waitpid(program->pid, &status, 0));
+    int status = child_wait(program->pid);
     bell_ring(&program->stop_relay);
     pthread_join(program->relay, NULL);
     program_flush(program);

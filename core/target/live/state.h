@@ -68,8 +68,8 @@ extern const MachineOps live_machine_ops;
 /* processes.c */
 Process *live_add_process(Live *live);
 void live_select(Live *live, Process *process);
-/* Its slow initialisation overlaps with whatever comes next. */
-bool live_start_engine(Process *process, const char *host, Error *error);
+/* Does not wait for it. */
+bool live_start_engine(Live *live, Process *process, const char *host, Error *error);
 /* Gives a process that has just started CUDA an engine. */
 bool live_welcome(Live *live, Newcomer who, Error *error);
 /* Kills it if it lives. */
@@ -86,6 +86,15 @@ size_t live_count_processes(const Live *live);
 void live_list_ranks(Target *target, Ranks *ranks);
 
 /* events.c */
+typedef enum { HEARD_FAILURE, HEARD_NOTHING, HEARD_SOMETHING, HEARD_END } Heard;
+
+/* Sees to it that every running process is waited for. */
+bool live_set_all_going(Live *live, Error *error);
+/* Waits for things to happen, and sees to them. */
+Heard live_listen(Live *live, int timeout_ms, Error *error);
+void process_interrupt(Process *process);
+
+/* holding.c */
 Resumed live_resume_all(Machine *machine, Outcome *outcome, Error *error);
 bool live_gather(Target *target, int rank, Outcome *outcome);
 bool live_select_rank(Target *target, unsigned rank, Error *error);
@@ -113,5 +122,3 @@ static inline bool process_is_stopped(const Process *process)
 {
     return process->state == PROCESS_ARRIVED || process->state == PROCESS_HELD;
 }
-
-enum { BLOCKED_MS = 8000 }; /* after which an interrupt is taken to have failed */

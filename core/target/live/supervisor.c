@@ -61,7 +61,7 @@ bool supervised_start(Program *program, Error *error)
     add_words(&body, &launch->arguments);
     add_words(&body, &launch->environment);
     free(folder);
-    bool started = link_open(link, launch->host, "--supervise", error) &&
+    bool started = link_open_supervisor(link, launch->host, error) &&
                    link_ask(link, (Request){.number = launch->separates_errors}, body.at, body.count,
                             error) == REPLY_DONE;
     list_free(&body);
