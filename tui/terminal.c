@@ -38,7 +38,7 @@ static const char *capability(const char *name)
 static void prepare_rescue(void)
 {
     snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s%s", *capability("kmous") ? MOUSE_OFF : "",
-             capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
+             capability("sgr0"), capability("rmkx"), capability("rmcup"), capability("cnorm"));
     const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
     for (size_t i = 0; i < COUNT(crashes); i++)
         sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND},
@@ -117,6 +117,9 @@ void terminal_close(Terminal *terminal)
 {
     send_to_mouse(terminal, MOUSE_OFF);
     endwin();
+    /* Some terminals bring back a hidden cursor as they leave the alternate screen. */
+    fputs(capability("cnorm"), stdout);
+    fflush(stdout);
     free(terminal->cells);
 }
 
