@@ -1,5 +1,4 @@
 /* Requests about the process's CPU side. */
-#include <errno.h>
 
 #include "core/engine/driver.h"
 

@@ -20,7 +20,7 @@ MOVES += ["timeline end"] * 6 + ["continue", "watch {name}", "timeline {small}",
 KEYS = [*"kjhl][K+-t<>()JLIFHE.,b@OUWmMRDzXZ|TP\t", UP, DOWN, LEFT, RIGHT, HOME, END, PAGE_UP, PAGE_DOWN]
 KEYS += ["\x1b[Z", "\x1b[1;2C", "\x1b[1;2A", "\x0e", "\x0c", "  "]
 KEYS += [f"{key}\x1b\x0c" for key in "vax?o"]  # these may open a prompt
-PROMPTS =  "pVd/A\x06"
+PROMPTS = "pVd/A\x06"
 COMMANDS = """\
 break {line}; tbreak {line}; break {line} if {name} == {small}; delete; delete; disable {small}; enable
 ignore {small} 2; condition {small} threadIdx.x == {small}; info breakpoints; cuda thread {thread}

@@ -18,3 +18,4 @@ executable(
   dependencies: [cuda, cc.find_library('dl')],
   override_options: plain + ['optimization=0'],
 )
+shared_library('strangers', 'strangers.c', override_options: plain)

@@ -1,7 +1,6 @@
 /* The processes of one run, as they come and go. */
 
 #include "core/base/clock.h"
-#include "core/target/live/remote.h"
 #include "core/target/live/state.h"
 
 Process *live_add_process(Live *live)

@@ -1,7 +1,5 @@
 /* The Machine of a real GPU: the current process's breakpoints, steps and snapshots. */
-#include <errno.h>
 #include <poll.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/clock.h"

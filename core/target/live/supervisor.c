@@ -1,6 +1,5 @@
 /* Both ends of a program that runs on another host. After the request that starts it, the supervisor's input
  * is what the user types, and its end ends the program. */
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 
