@@ -7,7 +7,8 @@
 
 #include "core/base/ranges.h"
 #include "core/base/text.h"
-#include "core/commands/answer.h"
+#include "core/commands/command.h"
+#include "core/commands/json.h"
 #include "tui/user_files.h"
 
 enum { VERSION = 1, MOST_ENTRIES = 1000 };

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "core/base/ranges.h"
-#include "core/base/text.h"
 #include "core/commands/answer.h"
 #include "core/commands/gather.h"
 #include "core/commands/query.h"

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "core/base/text.h"
-#include "core/commands/answer.h"
 #include "core/commands/findings.h"
+#include "core/commands/json.h"
 #include "core/eval/access.h"
 #include "core/symbols/names.h"
 
