@@ -117,7 +117,7 @@ static void greet_engine(int listener, pid_t told)
     set_in_driver("cudbgApiClientRevision", greeting.revision);
     set_in_driver("cudbgDebuggerCapabilities", greeting.capabilities);
     set_in_driver("cudbgReportDriverApiErrorFlags", SUPPRESS_NOT_READY);
-    set_in_driver("cudbgSessionId", 0);
+    set_in_driver("cudbgSessionId", greeting.session);
     set_in_driver("cudbgIpcFlag", 1); /* last: it switches debugging on */
 }
 

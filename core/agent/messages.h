@@ -28,7 +28,7 @@ typedef struct {
 } Newcomer;
 
 typedef struct {
-    uint32_t engine_pid, revision, capabilities;
+    uint32_t engine_pid, revision, capabilities, session;
 } Greeting;
 
 typedef enum {

@@ -95,7 +95,7 @@ static const char *attach(Engine *engine)
         return "another GPU debugger holds it, or was killed while it did";
     if (!set_their(engine, "cudbgApiClientPid", (uint32_t)getpid()) ||
         !set_their(engine, "cudbgApiClientRevision", engine->revision) ||
-        !set_their(engine, "cudbgSessionId", 0) ||
+        !set_their(engine, "cudbgSessionId", engine->session) ||
         !set_their(engine, "cudbgDebuggerCapabilities", engine->capabilities))
         return explain_errno();
     prctl(PR_SET_PDEATHSIG, 0); /* from here on we must live to detach */

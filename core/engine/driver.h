@@ -43,6 +43,8 @@ typedef struct {
     void *library;
     CUDBGAPI api;
     uint32_t major, minor, revision, capabilities;
+    uint32_t
+        session; /* part of the name of the driver's socket, so random: nobody can take that name first */
     bool unacknowledged;
     HostSide host;
     Numbers unlogged;      /* error codes that the driver has had no words for */

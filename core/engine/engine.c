@@ -68,7 +68,9 @@ ReplyKind serve_load(Engine *engine)
     engine->revision = MIN(engine->revision, CUDBG_API_VERSION_REVISION);
     *pid = (uint32_t)getpid();
     *revision = engine->revision;
-    *session = 0;
+    if (getentropy(&engine->session, sizeof engine->session) != 0)
+        return engine_result(engine, "session", CUDBG_ERROR_OS_RESOURCES);
+    *session = engine->session &= INT32_MAX;
     CUDBGResult result = get_api(engine->major, engine->minor, engine->revision, &engine->api);
     return result == CUDBG_SUCCESS ? choose_capabilities(engine)
                                    : engine_result(engine, "cudbgGetAPI", result);

@@ -15,7 +15,7 @@
 /* `warpsight --engine` talks on its standard input and output, and begins with this line. A login script on
  * another host may print something before it. */
 #define HELLO_PREFIX "\177warpsight "
-#define HELLO HELLO_PREFIX WARPSIGHT_VERSION " protocol 1\n"
+#define HELLO HELLO_PREFIX WARPSIGHT_VERSION " protocol 2\n"
 
 typedef enum {
     REQUEST_LOAD,       /* loads the driver */

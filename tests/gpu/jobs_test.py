@@ -3,12 +3,15 @@
 import contextlib
 import os
 import re
+import signal
+import socket
 import subprocess
+from pathlib import Path
 
-from harness import at, batch, line_of, program
-from jobs.common import folder, launcher, sshd
+from harness import at, batch, line_of, program, wait_until
+from jobs.common import as_stranger, folder, launcher, sshd, with_strangers
 
-from gpu.common import Conversation, GpuTest, wait_for_no_process
+from gpu.common import ENGINE, Conversation, GpuTest, processes, wait_for_no_process
 
 AS_ROOT = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
@@ -78,6 +81,17 @@ class Jobs(GpuTest):
                 env={**os.environ, "PATH": path},
             )
             self.assertEqual((value["value"], end["status"]), ("9", 0))
+
+    def test_the_drivers_own_socket_turns_strangers_away(self):
+        with Conversation(program("vecadd"), env=with_strangers(os.environ)) as talk:
+            talk.ask("start")
+            (engine,) = processes(ENGINE)
+            name = re.search(rf"@(nv_target_process_{engine}_\d+)", Path("/proc/net/unix").read_text())[1]
+            with as_stranger(), socket.socket(socket.AF_UNIX) as call:
+                call.settimeout(5)
+                call.connect(f"\0{name}")
+                self.assertEqual(call.recv(1), b"")
+            self.assertEqual(talk.ask("continue")["status"], 0)
 
     def test_visible_devices(self):
         stop, hidden = (
@@ -149,3 +163,9 @@ class Attach(GpuTest):
         with self.stuck() as pid, Conversation("attach", pid) as talk:
             self.assertTrue(talk.receive()["ok"])
             talk.process.kill()
+
+    def test_the_job_runs_on_when_its_engine_is_told_to_end(self):
+        with self.stuck() as pid, Conversation("attach", pid) as talk:
+            self.assertTrue(talk.receive()["ok"])
+            os.kill(*processes(ENGINE), signal.SIGTERM)
+            wait_until(lambda: not processes(ENGINE), "the engine is left")

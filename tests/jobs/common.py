@@ -15,6 +15,7 @@ from pathlib import Path
 from harness import BUILD, ROOT, SCRATCH, source, wait_until
 
 MOCK = BUILD / "tests/mock"
+STRANGERS = MOCK / "libstrangers.so"
 
 # It reaps its ranks only when all have ended, which leaves time to read their statuses.
 LAUNCHER = f"""#!{sys.executable}
@@ -75,6 +76,23 @@ def mock_variables():
 
 def mocked(**more):
     return {**os.environ, **mock_variables(), **more}
+
+
+def with_strangers(variables):
+    """An environment in which a process under `as_stranger` seems to be another user's."""
+    sanitizer = variables.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    return {**variables, "LD_PRELOAD": str(STRANGERS), "ASAN_OPTIONS": sanitizer}
+
+
+@contextlib.contextmanager
+def as_stranger():
+    comm = Path("/proc/self/comm")
+    own = comm.read_text().strip()
+    comm.write_text("stranger")
+    try:
+        yield
+    finally:
+        comm.write_text(own)
 
 
 @contextlib.contextmanager

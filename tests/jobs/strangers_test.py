@@ -11,21 +11,9 @@ from pathlib import Path
 from gpu.common import Conversation, processes
 from harness import BUILD, wait_until
 
-from jobs.common import MOCK, folder, job, launcher, mocked
+from jobs.common import MOCK, STRANGERS, as_stranger, folder, job, launcher, mocked, with_strangers
 
-SHIM = MOCK / "libstrangers.so"
 NAME = f"warpsight-test-{os.getpid()}"
-
-
-@contextlib.contextmanager
-def as_stranger():
-    comm = Path("/proc/self/comm")
-    own = comm.read_text().strip()
-    comm.write_text("stranger")
-    try:
-        yield
-    finally:
-        comm.write_text(own)
 
 
 def line(name, listen=False):
@@ -45,14 +33,13 @@ def environment_of(pid):
 
 
 def with_agent():
-    variables = mocked(LD_PRELOAD=f"{SHIM}:{BUILD}/agent.so", WARPSIGHT_SOCKET=NAME)
+    variables = mocked(LD_PRELOAD=f"{STRANGERS}:{BUILD}/agent.so", WARPSIGHT_SOCKET=NAME)
     return subprocess.Popen(job("launch"), env=variables, stdout=subprocess.PIPE, text=True)
 
 
 class Strangers(unittest.TestCase):
     def test_a_stranger_cannot_join_a_job(self):
-        sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-        variables = mocked(LD_PRELOAD=str(SHIM), ASAN_OPTIONS=sanitizer)
+        variables = with_strangers(mocked())
         with Conversation(*job("launch", "launch"), env=variables) as talk, line(NAME, listen=True) as bait:
             talk.ask("break vecAddKernel")
             talk.ask("run")
