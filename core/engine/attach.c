@@ -96,7 +96,7 @@ static const char *attach(Engine *engine)
     if (!set_their(engine, "cudbgApiClientPid", (uint32_t)getpid()) ||
         !set_their(engine, "cudbgApiClientRevision", engine->revision) ||
         !set_their(engine, "cudbgSessionId", engine->session) ||
-        !set_their(engine, "cudbgDebuggerCapabilities", engine->capabilities))
+        !set_their(engine, "cudbgDebuggerCapabilities", ENGINE_CAPABILITIES))
         return explain_errno();
     prctl(PR_SET_PDEATHSIG, 0); /* from here on we must live to detach */
     signal(SIGTERM, on_terminate);

@@ -16,6 +16,14 @@
 #define READ_REGISTER_RANGE readRegisterRange
 #endif
 
+/* Not held against getSupportedDebuggerCapabilities: driver 580 leaves logs and stacks out, yet gives both.
+ */
+#define ENGINE_CAPABILITIES                                                                                  \
+    (CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING | CUDBG_DEBUGGER_CAPABILITY_SUSPEND_EVENTS |            \
+     CUDBG_DEBUGGER_CAPABILITY_REPORT_EXCEPTIONS_IN_EXITED_WARPS |                                           \
+     CUDBG_DEBUGGER_CAPABILITY_NO_CONTEXT_PUSH_POP_EVENTS | CUDBG_DEBUGGER_CAPABILITY_ENABLE_CUDA_LOGS |     \
+     CUDBG_DEBUGGER_CAPABILITY_COLLECT_CPU_CALL_STACK_FOR_KERNEL_LAUNCHES | FLUSH_PRINTF_ON_SUSPEND)
+
 /* Standard input and output are moved here, out of the driver's reach. */
 enum { ENGINE_INPUT = 3, ENGINE_OUTPUT };
 
@@ -42,7 +50,7 @@ struct KnownGrid {
 typedef struct {
     void *library;
     CUDBGAPI api;
-    uint32_t major, minor, revision, capabilities;
+    uint32_t major, minor, revision;
     uint32_t
         session; /* part of the name of the driver's socket, so random: nobody can take that name first */
     bool unacknowledged;

@@ -24,19 +24,6 @@ ReplyKind engine_result(Engine *engine, const char *call, CUDBGResult result)
     return REPLY_FAILED;
 }
 
-static ReplyKind choose_capabilities(Engine *engine)
-{
-    CUDBGCapabilityFlags supported;
-    MUST(engine, getSupportedDebuggerCapabilities, &supported);
-    engine->capabilities =
-        supported &
-        (CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING | CUDBG_DEBUGGER_CAPABILITY_SUSPEND_EVENTS |
-         CUDBG_DEBUGGER_CAPABILITY_REPORT_EXCEPTIONS_IN_EXITED_WARPS |
-         CUDBG_DEBUGGER_CAPABILITY_NO_CONTEXT_PUSH_POP_EVENTS | CUDBG_DEBUGGER_CAPABILITY_ENABLE_CUDA_LOGS |
-         CUDBG_DEBUGGER_CAPABILITY_COLLECT_CPU_CALL_STACK_FOR_KERNEL_LAUNCHES | FLUSH_PRINTF_ON_SUSPEND);
-    return REPLY_DONE;
-}
-
 ReplyKind serve_load(Engine *engine)
 {
     engine->library = dlopen("libcuda.so.1", RTLD_NOW);
@@ -71,9 +58,8 @@ ReplyKind serve_load(Engine *engine)
     if (getentropy(&engine->session, sizeof engine->session) != 0)
         return engine_result(engine, "session", CUDBG_ERROR_OS_RESOURCES);
     *session = engine->session &= INT32_MAX;
-    CUDBGResult result = get_api(engine->major, engine->minor, engine->revision, &engine->api);
-    return result == CUDBG_SUCCESS ? choose_capabilities(engine)
-                                   : engine_result(engine, "cudbgGetAPI", result);
+    return engine_result(engine, "cudbgGetAPI",
+                         get_api(engine->major, engine->minor, engine->revision, &engine->api));
 }
 
 /* Runs on a thread of the driver's, which may not call the API. */

@@ -5,7 +5,7 @@
 ReplyKind serve_join(Engine *engine)
 {
     HostSide *host = &engine->host;
-    Greeting greeting = {(uint32_t)getpid(), engine->revision, engine->capabilities, engine->session};
+    Greeting greeting = {(uint32_t)getpid(), engine->revision, ENGINE_CAPABILITIES, engine->session};
     /* The first line stays open for as long as we live. */
     if (connect_trusted(buffer_text(&engine->body)) >= 0 &&
         (host->reports = connect_trusted(buffer_text(&engine->body))) >= 0 &&

@@ -88,12 +88,6 @@ static CUDBGResult adjust(uint32_t device, uint64_t address, uint64_t *adjusted,
     return CUDBG_SUCCESS;
 }
 
-static CUDBGResult get_capabilities(CUDBGCapabilityFlags *capabilities)
-{
-    *capabilities = CUDBG_DEBUGGER_CAPABILITY_LAZY_FUNCTION_LOADING;
-    return CUDBG_SUCCESS;
-}
-
 static CUDBGResult set_breakpoint(uint32_t device, uint64_t address)
 {
     return replace_breakpoint(device, 0, address);
@@ -272,7 +266,7 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
                 .acknowledgeSyncEvents = acknowledge,
                 .suspendDevice = suspend,
                 .resumeDevice = resume,
-                .getSupportedDebuggerCapabilities = get_capabilities,
+
                 .getAdjustedCodeAddress = adjust,
                 .setBreakpoint = set_breakpoint,
                 .unsetBreakpoint = unset_breakpoint,
