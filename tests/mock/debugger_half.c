@@ -244,6 +244,11 @@ static CUDBGResult decline(void)
     return CUDBG_ERROR_UNKNOWN_FUNCTION;
 }
 
+static CUDBGResult go_wrong(void)
+{
+    return CUDBG_ERROR_INVALID_ARGS;
+}
+
 /* Driver 580's, whichever header this is built with. */
 enum { MAJOR = 13, MINOR = 0, REVISION = 163 };
 
@@ -290,6 +295,9 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
         abort();
     for (size_t i = 0; i < sizeof table.slots / sizeof *table.slots; i++)
         table.slots[i] = table.slots[i] ? table.slots[i] : decline;
+    const char *failing = getenv("MOCK_FAILING_SLOT");
+    if (failing)
+        table.slots[strtoul(failing, NULL, 10) % COUNT(table.slots)] = go_wrong;
     *api = &table.api;
     return CUDBG_SUCCESS;
 }
