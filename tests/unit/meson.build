@@ -54,6 +54,7 @@ foreach unit : [
   'location',
   'memory_op',
   'names',
+  'recording',
   'rule',
   'sass',
   'snapshot',

@@ -1,90 +1,15 @@
-"""Expressions, against the C++ compiler's own results and against the kernels' source."""
+"""Expressions, against the kernels' source."""
 
 import random
-import subprocess
 import unittest
 
-from harness import SCRATCH, batch, dump
+from harness import batch, dump
 
-from values.notation import Real
-
-# As `storage` has them in block 1, thread 37.
-DECLARATIONS = """int i = 77, t = 37; char letter = 'z'; unsigned char byte = 237; short small = -77;
-bool odd = true; long long wide = (1LL << 40) + 77; double precise = 77 / 8.0; float element = 115.5f;"""
-INTEGERS = (
-    "i t letter byte small odd wide 0 1 3u 017 0xffffffff 2147483647 4000000000 5ul 'a' sizeof(wide)".split()
-)
-REALS = "precise element 0.1 0.1f 1e3 .5f".split()
-INTEGER_TYPES = [
-    "char",
-    "unsigned char",
-    "short",
-    "unsigned short",
-    "int",
-    "unsigned",
-    "long",
-    "unsigned long",
-    "bool",
-]
-
-PROGRAM = """#include <cstdio>
-#include <type_traits>
-template <typename T> void show(T value) {
-    if (std::is_floating_point<T>::value) printf("%%zu %%a\\n", sizeof(T), (double)value);
-    else if (std::is_signed<T>::value) printf("%%zu %%lld\\n", sizeof(T), (long long)value);
-    else printf("%%zu %%llu\\n", sizeof(T), (unsigned long long)value);
-}
-int main() { %s %s }"""
-
-
-def integer(pick, depth):
-    """Leaves most brackets out, so that precedence decides. Nothing in it is undefined, given -fwrapv."""
-    if not depth:
-        return pick(INTEGERS)
-    a, b, c = (integer(pick, depth - 1) for _ in range(3))
-    plain = f"{a} {pick('+ - * & | ^ < <= > >= == != && ||'.split())} {b}"
-    shift = f"({pick(INTEGERS)} + {pick(INTEGERS)} {pick(['<<', '>>'])} {pick([0, 1, 7, 31])})"
-    others = [f"({a}) {pick('/%')} {pick(['7', '-3', '5u'])}", f"{pick('-+~!')}({a})", f"({a} ? {b} : {c})"]
-    return pick([plain, plain, f"({plain})", shift, f"({pick(INTEGER_TYPES)})({a})", *others])
-
-
-def real(pick, depth):
-    if not depth:
-        return pick(REALS)
-    a, b, n = real(pick, depth - 1), real(pick, depth - 1), integer(pick, 1)
-    mixed = [f"({n}) {pick('+-*')} {a}", f"({a} < ({n}) ? {b} : ({n}))", f"(int)element / {pick(REALS)}"]
-    return pick([f"{a} {pick('+-*')} {b}", f"-({a})", f"(float)({n})", f"({a}) / {pick(REALS)}", *mixed])
-
-
-def compiled(expressions):
-    source = PROGRAM % (DECLARATIONS, "".join(f"show({text});\n" for text in expressions))
-    flags = ["-w", "-std=c++20", "-fwrapv", "-fsigned-char", "-ffp-contract=off"]
-    subprocess.run(
-        ["c++", *flags, "-xc++", "-", "-o", SCRATCH / "oracle"], input=source, text=True, check=True
-    )
-    return [line.split() for line in subprocess.check_output([SCRATCH / "oracle"], text=True).splitlines()]
+from values.compiler_test import INTEGERS, REALS
 
 
 def printed(name, focus, *expressions):
     return [a.get("value") for a in batch(dump(name), focus, *(f"print{text}" for text in expressions))[1:]]
-
-
-class AgainstTheCompiler(unittest.TestCase):
-    def test_two_thousand_random_expressions(self):
-        pick = random.Random(4).choice
-        texts = [make(pick, depth) for make in (integer, integer, real) for depth in (1, 2, 3) * 223][:2000]
-        asked = [form for text in texts for form in (f" {text}", f" sizeof({text})")]
-        ours = printed("storage", "cuda block 1 thread 37", *asked)
-        for text, (size, value), got, got_size in zip(
-            texts, compiled(texts), ours[::2], ours[1::2], strict=True
-        ):
-            self.assertEqual(got_size, size, text)
-            if "x" in value:
-                self.assertTrue(
-                    Real(float.fromhex(value), 24 if size == "4" else 53).matches(got), (text, got, value)
-                )
-            else:
-                self.assertEqual({"true": "1", "false": "0"}.get(got, got.split()[0]), value, text)
 
 
 class Table(unittest.TestCase):
