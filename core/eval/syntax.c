@@ -161,10 +161,20 @@ static const Type *integer_type(uint64_t number, bool decimal, const char *suffi
     return is_unsigned || number > INT64_MAX ? &type_unsigned_long : &type_long;
 }
 
+/* A copy in which the first number lacks the marks of `1'000'000`. */
+static const char *without_separators(Arena *arena, const char *text)
+{
+    char *copy = arena_format(arena, "%s", text);
+    for (char *at = copy; is_word_character(*at) || *at == '.'; at++)
+        if (at[1] == '\'' && isxdigit((unsigned char)*at) && isxdigit((unsigned char)at[2]))
+            memmove(at + 1, at + 2, strlen(at + 1));
+    return copy;
+}
+
 static Node *parse_number(Parser *parser)
 {
     Node *node = new_node(parser, NODE_NUMBER, column_of(parser), NULL);
-    const char *start = parser->at;
+    const char *start = without_separators(&parser->expression->arena, parser->at);
     bool binary = start[0] == '0' && tolower((unsigned char)start[1]) == 'b';
     char *end, *real_end;
     node->real = strtod(start, &real_end);
@@ -182,7 +192,7 @@ static Node *parse_number(Parser *parser)
     }
     if (is_word_character(*end) || *end == '.')
         return complain(parser, "this is not a number");
-    parser->at = skip_space(end);
+    parser->at = skip_space(parser->at + strlen(parser->at) - strlen(end));
     return node;
 }
 
