@@ -137,6 +137,8 @@ static bool show(Session *session, unsigned number, Error *error)
     if (!session->target->ops->select_rank(session->target, number, error))
         return false;
     const RankStop *stop = stop_of(session, number);
+    if (!stop && !session->target->snapshot)
+        return fail(error, "the GPU of rank %u could not be read: `run` starts the program again", number);
     keeper_free(&session->keeper);
     session->inspection.found.threads.count = 0; /* they were another rank's */
     if (!stop) {

@@ -80,6 +80,8 @@ ReplyKind engine_result(Engine *engine, const char *call, CUDBGResult result);
 
 /* Reads the next request into the engine. False when the debugger has gone. */
 bool engine_receive(Request *request, Buffer *body);
+/* Any request but an interrupt. */
+ReplyKind engine_serve(Engine *engine);
 
 /* From any thread. No reply follows it. */
 void engine_say_gone(int32_t status);

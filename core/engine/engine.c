@@ -122,7 +122,8 @@ bool engine_receive(Request *request, Buffer *body)
 {
     return wire_receive(ENGINE_INPUT, request, sizeof *request) &&
            wire_receive_body(ENGINE_INPUT, body, request->size) && request->kind < REQUEST_COUNT &&
-           request->device < CUDBG_MAX_DEVICES;
+           request->device < CUDBG_MAX_DEVICES && request->slot < CUDBG_MAX_WARPS &&
+           (!request->lanes || (request->kind >= REQUEST_REGISTERS && request->kind <= REQUEST_READ));
 }
 
 static ReplyKind serve_lanes(Engine *engine, ReplyKind (*handler)(Engine *))
@@ -141,7 +142,7 @@ static ReplyKind serve_lanes(Engine *engine, ReplyKind (*handler)(Engine *))
     return REPLY_DONE;
 }
 
-int engine_main(void)
+ReplyKind engine_serve(Engine *engine)
 {
     static ReplyKind (*const handlers[REQUEST_COUNT])(Engine *) = {
         [REQUEST_LOAD] = serve_load,
@@ -166,6 +167,14 @@ int engine_main(void)
         [REQUEST_LAUNCH_SITE] = serve_launch_site,
         [REQUEST_ALLOCATIONS] = serve_allocations,
     };
+    ReplyKind (*handler)(Engine *) = handlers[engine->request.kind];
+    buffer_cut(&engine->reply, 0);
+    engine->register_count = 0;
+    return engine->request.lanes ? serve_lanes(engine, handler) : handler(engine);
+}
+
+int engine_main(void)
+{
     static Engine engine = {.host.lock = PTHREAD_MUTEX_INITIALIZER};
     take_streams();
     engine.host.wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
@@ -175,11 +184,8 @@ int engine_main(void)
             continue;
         if (!engine.api && engine.request.kind != REQUEST_LOAD)
             break;
-        buffer_cut(&engine.reply, 0);
-        engine.register_count = 0;
         int64_t start = clock_us();
-        ReplyKind (*handler)(Engine *) = handlers[engine.request.kind];
-        ReplyKind kind = engine.request.lanes ? serve_lanes(&engine, handler) : handler(&engine);
+        ReplyKind kind = engine_serve(&engine);
         if (!send_reply((Reply){kind, engine.reply.count, (uint64_t)(clock_us() - start)}, engine.reply.at))
             break;
     }

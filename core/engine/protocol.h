@@ -17,6 +17,8 @@
 #define HELLO_PREFIX "\177warpsight "
 #define HELLO HELLO_PREFIX WARPSIGHT_VERSION " protocol 2\n"
 
+enum { LARGEST_BODY = 2000 << 20, LARGEST_READ = 16 << 20 };
+
 typedef enum {
     REQUEST_LOAD,       /* loads the driver */
     REQUEST_INITIALIZE, /* starts its debugger API, after the join */
@@ -64,6 +66,10 @@ typedef struct {
     uint64_t kind, size;
     uint64_t microseconds; /* that the engine took, nearly all of it in the driver */
 } Reply;
+
+/* After its one answer, a supervisor sends Replies of these kinds. The first two are the program's streams.
+ */
+enum { NEWS_OUTPUT = 1, NEWS_ERRORS, NEWS_NEWCOMER, NEWS_END };
 
 typedef enum {
     EVENT_IMAGE_LOADED,

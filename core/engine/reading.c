@@ -8,6 +8,8 @@
 ReplyKind serve_image(Engine *engine)
 {
     const Request *r = &engine->request;
+    if (r->number > LARGEST_BODY)
+        return engine_result(engine, "getElfImageByHandle", CUDBG_ERROR_INVALID_ARGS);
     return CALL(engine, getElfImageByHandle, r->device, r->address, CUDBG_ELF_IMAGE_TYPE_RELOCATED,
                 buffer_extend(&engine->reply, r->number), r->number);
 }
@@ -89,6 +91,8 @@ static ReplyKind read_parameter(Engine *engine, void *bytes, uint32_t size)
 ReplyKind serve_read(Engine *engine)
 {
     const Request *r = &engine->request;
+    if (r->number > LARGEST_READ)
+        return engine_result(engine, "readGenericMemory", CUDBG_ERROR_INVALID_ARGS);
     uint32_t size = (uint32_t)r->number;
     void *bytes = buffer_extend(&engine->reply, size);
     switch (r->which) {

@@ -41,5 +41,11 @@ bool wire_receive(int socket, void *bytes, size_t size)
 bool wire_receive_body(int socket, Buffer *body, uint64_t size)
 {
     buffer_cut(body, 0);
-    return size <= UINT32_MAX && wire_receive(socket, buffer_extend(body, size), size);
+    /* In pieces, so that a garbled size costs no more than what does arrive. */
+    for (size_t piece; body->count < size || !body->at;) {
+        piece = MIN(size - body->count, MAX(body->count, 1 << 22));
+        if (size > LARGEST_BODY || !wire_receive(socket, buffer_extend(body, piece), piece))
+            return false;
+    }
+    return true;
 }

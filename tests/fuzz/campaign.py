@@ -14,7 +14,7 @@ from harness import BUILD, SCRATCH
 
 from fuzz.seeds import HARNESSES, lay_out
 
-LIMITS = ["-timeout=25", "-rss_limit_mb=3000", "-malloc_limit_mb=2000"]  # the sanitizers cost five times over
+LIMITS = ["-timeout=25", "-rss_limit_mb=3000", "-malloc_limit_mb=2048"]  # the sanitizers cost five times over
 
 
 SANITIZERS = {"ASAN_OPTIONS": "malloc_context_size=6", "UBSAN_OPTIONS": "print_stacktrace=1"}

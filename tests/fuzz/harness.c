@@ -6,7 +6,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count;
     (void)arguments;
-    static const Harness *const tables[] = {file_harnesses, section_harnesses, typed_harnesses};
+    static const Harness *const tables[] = {file_harnesses, section_harnesses, typed_harnesses,
+                                            reply_harnesses, request_harnesses};
     const char *name = getenv("WARPSIGHT_HARNESS");
     for (size_t i = 0; name && i < COUNT(tables); i++)
         for (const Harness *harness = tables[i]; harness->name; harness++)

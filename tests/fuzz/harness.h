@@ -9,7 +9,8 @@ typedef struct {
 } Harness;
 
 /* Each ends in one without a name. */
-extern const Harness file_harnesses[], section_harnesses[], typed_harnesses[];
+extern const Harness file_harnesses[], section_harnesses[], typed_harnesses[], reply_harnesses[],
+    request_harnesses[];
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -29,6 +30,8 @@ typedef struct {
 
 /* False if the file is refused. Close it either way. */
 bool tour_open(Tour *tour, Reader file);
+/* A program that is yet to be run there. */
+bool tour_open_on_host(Tour *tour, const char *host);
 void tour_command(Tour *tour, const char *line);
 /* The last is NULL. */
 void tour_commands(Tour *tour, const char *const *lines);

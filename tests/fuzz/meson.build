@@ -1,5 +1,5 @@
 wrapped = []
-foreach function : ['connect', 'fork', 'image_open', 'kill', 'map_file', 'posix_spawnp', 'unmap_file']
+foreach function : ['child_start', 'connect', 'fork', 'image_open', 'kill', 'map_file', 'poll', 'posix_spawnp', 'unmap_file']
   wrapped += '-Wl,--wrap=' + function
 endforeach
 
@@ -7,6 +7,8 @@ executable(
   'fuzzer',
   'file_harnesses.c',
   'harness.c',
+  'reply_harness.c',
+  'request_harness.c',
   'sandbox.c',
   'section_harnesses.c',
   'tour.c',

@@ -85,6 +85,28 @@ def keymaps():
     return [], [piece.encode() for piece in pieces] + [pieces[-1].encode("utf-16")]
 
 
+def replies():
+    """No edit, and then for each subject a few bytes changed, a cut, and a failure."""
+    edits = [struct.pack("<BBHB", n, flags, 8, 2) + b"\1\1" for n in range(24) for flags in (0, 1, 64)]
+    return [image_of(small_dump("divergence"))], [b"\0" + edit for edit in [b"", *edits]]
+
+
+def requests():
+    def pair(message, tape):
+        return bytes([len(message)]) + message + bytes([len(tape)]) + tape
+
+    def request(kind, number=4, body=b"", tape=b""):
+        return pair(struct.pack("<6I5Q", kind, *[0] * 6, 1, 16, number, len(body)) + body, tape)
+
+    one_warp = (
+        struct.pack("<IIB", 0, 2, 1)
+        + struct.pack("<QQI", 1, 0, 0)
+        + struct.pack("<Q6IIII", 1, *[0] * 6, 1, 1, 0)
+    )
+    stopped = request(5) + request(10, tape=one_warp + bytes(8)) + pair(b"\0\x10\x20\1\1", b"")
+    return [], [stopped + request(kind, body=bytes(32), tape=bytes([kind] * 9)) for kind in range(22)]
+
+
 HARNESSES = {
     "dumps": lambda: ([], [small_dump(name) for name in ("optimised", "stripped", "fault", "pair")]),
     "recordings": recordings,
@@ -97,6 +119,8 @@ HARNESSES = {
     "expressions": expressions,
     "commands": commands,
     "keymaps": keymaps,
+    "replies": replies,
+    "requests": requests,
     "reports": reports,
     "fat-binaries": fat_binaries,
 }

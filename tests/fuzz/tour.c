@@ -3,13 +3,22 @@
 #include "views/caption.h"
 #include "views/layout.h"
 
+static bool open_on(Tour *tour, const char *host)
+{
+    *tour = (Tour){.session.launch.host = host};
+    worker_attach(&tour->worker, &tour->session);
+    return session_open(&tour->session, OFFERED, &(Error){0});
+}
+
 bool tour_open(Tour *tour, Reader file)
 {
-    Error why;
-    *tour = (Tour){0};
-    worker_attach(&tour->worker, &tour->session);
     sandbox_offer(file);
-    return session_open(&tour->session, OFFERED, &why);
+    return open_on(tour, NULL);
+}
+
+bool tour_open_on_host(Tour *tour, const char *host)
+{
+    return open_on(tour, host);
 }
 
 void tour_close(Tour *tour)

@@ -6,9 +6,6 @@
 #include "core/target/live/live.h"
 #include "core/target/live/program.h"
 
-/* The first two are the program's streams. */
-enum { NEWS_OUTPUT = 1, NEWS_ERRORS, NEWS_NEWCOMER, NEWS_END };
-
 static void add_word(Buffer *out, const char *word)
 {
     buffer_add(out, word ? word : "", word ? strlen(word) + 1 : 1);
