@@ -22,11 +22,20 @@ static int admit(int listener, int line)
     return -1;
 }
 
+static __typeof__(accept4) *next_accept;
+
+/* Later, dlsym() could wait for a library that is being loaded, and that for the caller. */
+__attribute__((constructor)) static void find_next(void)
+{
+    next_accept = dlsym(RTLD_NEXT, "accept4");
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
 {
-    __typeof__(accept4) *next = dlsym(RTLD_NEXT, "accept4");
-    return admit(listener, next(listener, address, size, flags));
+    if (!next_accept)
+        find_next();
+    return admit(listener, next_accept(listener, address, size, flags));
 }
 
 int accept(int listener, __SOCKADDR_ARG address, socklen_t *size)

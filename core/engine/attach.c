@@ -11,7 +11,7 @@
 #include "core/engine/driver.h"
 #include "core/engine/tracee.h"
 
-enum { PATIENCE_MS = 5000, PAUSE_US = 50000 };
+enum { PATIENCE_MS = 5000, PAUSE_US = 50000, LONGEST_CALL_MS = 15000 };
 
 /* Both processes have the same driver, so a symbol is as far from its start there as here. */
 static uint64_t their(const Engine *engine, const char *symbol)
@@ -67,7 +67,8 @@ static const char *call_attach(Engine *engine)
 {
     static const char verdict[] = "cudbgReportedDriverInternalErrorCode";
     for (int64_t deadline = clock_ms() + PATIENCE_MS; clock_ms() < deadline; usleep(PAUSE_US)) {
-        if (!set_their(engine, verdict, 0) || !tracee_call(engine->host.pid, their(engine, "cudbgApiAttach")))
+        if (!set_their(engine, verdict, 0) ||
+            !tracee_call(engine->host.pid, their(engine, "cudbgApiAttach"), LONGEST_CALL_MS))
             return explain_errno();
         uint32_t result = get_their(engine, verdict);
         if (result != CUDBG_ERROR_ATTACH_NOT_POSSIBLE)
@@ -133,23 +134,34 @@ void attach_complete(Engine *engine)
     set_their(engine, "cudbgIpcFlag", 1);
 }
 
-ReplyKind serve_detach(Engine *engine)
+/* With the GPU suspended. */
+static ReplyKind withdraw(Engine *engine, uint32_t *must_clean_up)
 {
-    engine->must_detach = false;
     buffer_cut(&engine->body, 0);
-    if (engine_set_suspended(engine, true) != REPLY_DONE || serve_breakpoints(engine) != REPLY_DONE)
+    if (serve_breakpoints(engine) != REPLY_DONE)
         return REPLY_FAILED;
     MUST(engine, clearAttachState);
-    if (!tracee_call(engine->host.pid, their(engine, "cudbgApiDetach"))) {
+    if (!tracee_call(engine->host.pid, their(engine, "cudbgApiDetach"), LONGEST_CALL_MS)) {
         buffer_add_text(&engine->reply, explain_errno());
         return REPLY_FAILED;
     }
-    uint32_t must_clean_up = get_their(engine, "cudbgResumeForAttachDetach");
-    if (must_clean_up)
-        MUST(engine, requestCleanupOnDetach, must_clean_up);
+    *must_clean_up = get_their(engine, "cudbgResumeForAttachDetach");
+    if (*must_clean_up)
+        MUST(engine, requestCleanupOnDetach, *must_clean_up);
     set_their(engine, "cudbgDebuggerCapabilities", 0);
     set_their(engine, "cudbgDebuggerInitialized", 0);
-    ReplyKind reply = engine_set_suspended(engine, false);
+    return REPLY_DONE;
+}
+
+/* The GPU is resumed whatever else fails. */
+ReplyKind serve_detach(Engine *engine)
+{
+    uint32_t must_clean_up = 0;
+    engine->must_detach = false;
+    ReplyKind reply =
+        engine_set_suspended(engine, true) == REPLY_DONE ? withdraw(engine, &must_clean_up) : REPLY_FAILED;
+    if (engine_set_suspended(engine, false) != REPLY_DONE)
+        reply = REPLY_FAILED;
     if (must_clean_up && reply == REPLY_DONE)
         reply = engine_await_detach(engine, PATIENCE_MS);
     set_their(engine, "cudbgIpcFlag", 0);

@@ -265,9 +265,13 @@ static bool is_idle(const Device *device)
 ReplyKind device_refresh(Engine *engine, uint32_t index)
 {
     Device *device = &engine->devices[index];
+    /* Nothing has changed, and after a refused step the driver's answer could not be trusted. */
+    if (device->warps && !device->has_run && !device->has_stepped)
+        return REPLY_DONE;
     /* An empty device ends a step, so a full reply has to confirm it. */
-    if (update_device(engine, index, false) != REPLY_DONE ||
-        (is_idle(device) && update_device(engine, index, true) != REPLY_DONE))
+    device->in_doubt = update_device(engine, index, device->in_doubt) != REPLY_DONE ||
+                       (is_idle(device) && update_device(engine, index, true) != REPLY_DONE);
+    if (device->in_doubt)
         return REPLY_FAILED;
     device->has_run = device->has_stepped = false;
     return REPLY_DONE;

@@ -31,6 +31,7 @@ typedef struct {
     unsigned contexts;
     bool suspended;
     bool has_run, has_stepped; /* as a whole, or some of its warps, since `warps` were brought up to date */
+    bool in_doubt;             /* the latest update of `warps` failed, perhaps halfway */
     uint32_t sms, slots;
     CUDBGDeviceInfoSizes sizes;
     uint8_t *info;

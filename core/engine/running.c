@@ -249,8 +249,8 @@ ReplyKind serve_resume_warps(Engine *engine)
     eventfd_write(watch.over, 1);
     pthread_join(watcher, NULL);
     close(watch.over);
-    device->has_stepped = result == CUDBG_SUCCESS;
-    if (result == CUDBG_ERROR_WARP_RESUME_NOT_POSSIBLE)
+    device->has_stepped = result != CUDBG_ERROR_WARP_RESUME_NOT_POSSIBLE;
+    if (!device->has_stepped)
         return REPLY_REFUSED;
     return engine_result(engine, r->kind == REQUEST_STEP_WARP ? "singleStepWarp" : "resumeWarpsUntilPC",
                          result);

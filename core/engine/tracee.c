@@ -9,10 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
+
 static struct iovec place(uint64_t address, size_t size)
 {
     return (struct iovec){(void *)(uintptr_t)address, size}; /* NOLINT(performance-no-int-to-ptr) */
 }
+
+enum { NO_DEADLINE = 0 };
 
 static bool write_bytes(pid_t pid, uint64_t address, void *bytes, size_t size)
 {
@@ -67,10 +71,20 @@ static bool exchange(int request, pid_t pid, uintptr_t set, struct iovec *regist
     return ptrace(request, pid, set, registers) == 0;
 }
 
-static bool await_stop(pid_t pid, int *status)
+/* At the deadline it is stopped where it is, and that is a failure. */
+static bool await_stop(pid_t pid, int *status, int64_t deadline)
 {
+    pid_t found;
+    while (!(found = TEMP_FAILURE_RETRY(waitpid(pid, status, __WALL | (deadline ? WNOHANG : 0))))) {
+        if (clock_ms() > deadline) {
+            if (ptrace(PTRACE_INTERRUPT, pid, NULL, NULL) == 0 && await_stop(pid, status, NO_DEADLINE))
+                errno = ETIMEDOUT;
+            return false;
+        }
+        usleep(1000);
+    }
     errno = ESRCH;
-    return TEMP_FAILURE_RETRY(waitpid(pid, status, __WALL)) == pid && WIFSTOPPED(*status);
+    return found == pid && WIFSTOPPED(*status);
 }
 
 /* The signal that the thread stopped to be given, if it did. */
@@ -79,13 +93,13 @@ static uintptr_t signal_of(int status)
     return status >> 16 ? 0 : WSTOPSIG(status);
 }
 
-static bool run_call(pid_t pid, General registers, uint64_t function)
+static bool run_call(pid_t pid, General registers, uint64_t function, int64_t deadline)
 {
     struct iovec general = {&registers, sizeof registers};
     if (!set_up_call(pid, &registers, function) || !exchange(PTRACE_SETREGSET, pid, NT_PRSTATUS, &general))
         return false;
     for (int status = 0;;) {
-        if (ptrace(PTRACE_CONT, pid, NULL, signal_of(status)) != 0 || !await_stop(pid, &status) ||
+        if (ptrace(PTRACE_CONT, pid, NULL, signal_of(status)) != 0 || !await_stop(pid, &status, deadline) ||
             !exchange(PTRACE_GETREGSET, pid, NT_PRSTATUS, &general))
             return false;
         errno = EFAULT;
@@ -94,7 +108,7 @@ static bool run_call(pid_t pid, General registers, uint64_t function)
     }
 }
 
-static bool call_while_stopped(pid_t pid, uint64_t function)
+static bool call_while_stopped(pid_t pid, uint64_t function, int64_t deadline)
 {
     static uint8_t vector_bytes[1 << 15];
     General saved;
@@ -102,18 +116,18 @@ static bool call_while_stopped(pid_t pid, uint64_t function)
     if (!exchange(PTRACE_GETREGSET, pid, NT_PRSTATUS, &general) ||
         !exchange(PTRACE_GETREGSET, pid, VECTOR_SET, &vector))
         return false;
-    bool called = run_call(pid, saved, function);
+    bool called = run_call(pid, saved, function, deadline);
     return exchange(PTRACE_SETREGSET, pid, NT_PRSTATUS, &general) &&
            exchange(PTRACE_SETREGSET, pid, VECTOR_SET, &vector) && called;
 }
 
-bool tracee_call(pid_t pid, uint64_t function)
+bool tracee_call(pid_t pid, uint64_t function, int timeout_ms)
 {
     int status;
     if (ptrace(PTRACE_SEIZE, pid, NULL, NULL) != 0 || ptrace(PTRACE_INTERRUPT, pid, NULL, NULL) != 0 ||
-        !await_stop(pid, &status))
+        !await_stop(pid, &status, NO_DEADLINE))
         return false;
-    bool called = call_while_stopped(pid, function);
+    bool called = call_while_stopped(pid, function, clock_ms() + timeout_ms);
     int cause = errno;
     ptrace(PTRACE_DETACH, pid, NULL, signal_of(status));
     errno = cause;

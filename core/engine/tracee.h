@@ -10,5 +10,6 @@
 /* Each leaves errno set on failure. */
 bool tracee_read(pid_t pid, uint64_t address, uint32_t *value);
 bool tracee_write(pid_t pid, uint64_t address, uint32_t value);
-/* Has its main thread call a function of no arguments, and then go on as it was. */
-bool tracee_call(pid_t pid, uint64_t function);
+/* Has its main thread call a function of no arguments, and then go on as it was. A call that takes too long
+ * is abandoned. */
+bool tracee_call(pid_t pid, uint64_t function, int timeout_ms);

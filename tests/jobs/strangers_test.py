@@ -5,15 +5,22 @@ import os
 import socket
 import struct
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
 from gpu.common import Conversation, processes
-from harness import BUILD, wait_until
+from harness import BUILD, batch, wait_until
 
 from jobs.common import MOCK, STRANGERS, as_stranger, folder, job, launcher, mocked, with_strangers
 
 NAME = f"warpsight-test-{os.getpid()}"
+ACCEPTS = b"""#include <pthread.h>
+#include <sys/socket.h>
+static void *serve(void *none) { accept(-1, 0, 0); return none; }
+__attribute__((constructor)) static void start(void)
+{ pthread_t thread; pthread_create(&thread, 0, serve, 0); pthread_join(thread, 0); }
+"""
 
 
 def line(name, listen=False):
@@ -64,11 +71,20 @@ class Strangers(unittest.TestCase):
             try:
                 with listener.accept()[0] as call:
                     name = call.recv(200)[12:60].rstrip(b"\0").decode()
+                    self.assertEqual(call.recv(1), b"")  # it has finished checking us
                 with as_stranger(), line(name) as call:
                     self.assertEqual(call.recv(1), b"")
                 self.assertIsNone(process.poll())
             finally:
                 process.kill()
+
+    def test_a_library_may_accept_while_it_is_being_loaded(self):
+        library = folder() / "library.so"
+        subprocess.run(
+            ["cc", "-shared", "-fPIC", "-pthread", "-xc", "-", "-o", library], input=ACCEPTS, check=True
+        )
+        loader = [sys.executable, "-c", f"import ctypes; ctypes.CDLL('{library}')"]
+        self.assertEqual(batch(loader, "run", env=mocked(), timeout=20)[0]["status"], 0)
 
     def test_the_folder_for_far_ranks_is_private_and_goes_with_the_run(self):
         cache = folder()

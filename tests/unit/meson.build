@@ -62,6 +62,7 @@ foreach unit : [
   'stepping',
   'symbols',
   'text',
+  'tracee',
   'transcript',
 ]
   executable(unit + '_test', unit + '_test.c', link_with: support, dependencies: [core, cmocka])

@@ -238,7 +238,7 @@ static Resumed resume_warps(Machine *machine, const Warp *first, uint64_t slots,
         lacks_some |= alive_here && (!in_mask || (is_first && warp->waiting));
         is_first &= !alive_here;
     }
-    gpu->just_refused = has_waiting && lacks_some;
+    gpu->just_refused = (has_waiting && lacks_some) || gpu->refuses_all;
     if (gpu->just_refused)
         return RESUME_REFUSED;
     bool steps_off = false;
@@ -290,8 +290,12 @@ static Resumed resume_all(Machine *machine, Outcome *outcome, Error *error)
 static Snapshot *take_snapshot(Machine *machine, Error *error)
 {
     Scripted *gpu = (Scripted *)machine;
+    if (gpu->failing_snapshots) {
+        gpu->failing_snapshots--;
+        (void)fail(error, "no snapshot");
+        return NULL;
+    }
     Snapshot *snapshot = snapshot_new();
-    (void)error;
     check(!gpu->just_refused, "no snapshot follows a refusal");
     list_push(&snapshot->grids, gpu->grid);
     EACH (warp, &gpu->warps) {

@@ -27,6 +27,8 @@ struct Scripted {
     LIST(struct ScriptedWarp) warps;
     Grid grid;
     bool just_refused;
+    bool refuses_all;           /* resumes of some warps */
+    unsigned failing_snapshots; /* so many of the next fail */
     bool hasty; /* a resume of some warps ends soon after the first traps, not when all have stopped */
     /* What a real GPU would have spent time on. A resume is slow when a warp in it waits in vain. */
     unsigned resumes, slow_resumes, device_resumes, instruction_steps;

@@ -504,6 +504,27 @@ TEST(a_barrier_is_crossed_when_other_warps_wait_in_it_already)
     assert_warps(0, 0, "direct");
 }
 
+TEST(a_refused_step_from_a_breakpoint_falls_back_on_the_whole_gpu)
+{
+    launch("calls");
+    add_addresses(&target->breakpoints, "calls");
+    gpu->refuses_all = true;
+    go(MOVE_NEXT, "call");
+    assert_true(gpu->device_resumes);
+}
+
+TEST(a_move_that_fails_never_leaves_the_past_on_show)
+{
+    Error error;
+    for (unsigned failures = 1; failures <= 2; failures++) {
+        launch("calls");
+        gpu->failing_snapshots = failures;
+        assert_false(machine_move(&gpu->machine, &(Move){.kind = MOVE_NEXT, .thread = outcome.thread},
+                                  &outcome, &error));
+        assert_int_equal(line_of(0, 0), failures == 1 ? line("call") : 0);
+    }
+}
+
 static void on_every_architecture(void **test)
 {
     for (int pace = 0; pace < 2; pace++)
@@ -544,6 +565,8 @@ int main(void)
         EVERYWHERE(the_focus_moves_within_its_warp_when_its_thread_exits),
         EVERYWHERE(the_focus_moves_within_its_block_when_its_warp_exits),
         EVERYWHERE(the_program_runs_on_when_its_last_thread_exits),
+        EVERYWHERE(a_refused_step_from_a_breakpoint_falls_back_on_the_whole_gpu),
+        EVERYWHERE(a_move_that_fails_never_leaves_the_past_on_show),
         EVERYWHERE(stepi_is_one_instruction_of_one_warp),
         EVERYWHERE(continue_does_not_report_warps_that_a_step_left_on_a_breakpoint),
         EVERYWHERE(continue_reports_each_pass_of_a_loop_once),

@@ -89,7 +89,7 @@ static bool attend(Live *live, Process *process, Error *error)
     return attended;
 }
 
-static void tell_of_loss(Live *live, const Process *process, const Error *why)
+void live_tell_of_loss(Live *live, const Process *process, const Error *why)
 {
     const Hooks *hooks = &live->machine.target.hooks;
     int number = WTERMSIG(process->link.status);
@@ -106,7 +106,7 @@ static void drop_ended(Live *live, Process *process)
     live_drop_process(live, process);
     int status = process->link.status;
     if (status > 0 && WIFSIGNALED(status) && process->who.pid != live->program.pid && !process->attached)
-        tell_of_loss(live, process, NULL);
+        live_tell_of_loss(live, process, NULL);
 }
 
 /* Returns whether other processes can go on without it. One that never got its engine would wait for ever. */
@@ -117,7 +117,7 @@ static bool drop_failed(Live *live, Process *process, bool was_setting_up, const
         live->stranded = *why;
     if (was_setting_up || !live_count_processes(live))
         return false;
-    tell_of_loss(live, process, why);
+    live_tell_of_loss(live, process, why);
     return true;
 }
 

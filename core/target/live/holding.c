@@ -71,6 +71,16 @@ static bool interrupt_all(Live *live, bool all)
     return any;
 }
 
+static Resumed give_up_silent(Live *live, Error *error)
+{
+    EACH (process, &live->processes)
+        if ((*process)->state == PROCESS_RUNNING && (*process)->must_stop)
+            live_drop_process(live, *process);
+    (void)fail(error, "the engine has stopped answering, so %s ended: `run` starts it again",
+               live_count_processes(live) ? "part of the job was" : "the program was");
+    return RESUME_FAILED;
+}
+
 /* A step keeps to its process, and the others only have their code seen to. */
 Resumed live_resume_all(Machine *machine, Outcome *outcome, Error *error)
 {
@@ -93,11 +103,7 @@ Resumed live_resume_all(Machine *machine, Outcome *outcome, Error *error)
         case HEARD_FAILURE: return RESUME_FAILED;
         case HEARD_END: return report_end(live, outcome);
         case HEARD_SOMETHING: break;
-        case HEARD_NOTHING:
-            live_drop_process(live, live->current);
-            (void)fail(error,
-                       "the engine has stopped answering, so the program was ended: `run` starts it again");
-            return RESUME_FAILED;
+        case HEARD_NOTHING: return give_up_silent(live, error);
         }
     }
 }
@@ -125,15 +131,18 @@ static int patience_ms(const Live *live, int rank)
 /* Whether a process that has arrived really stops. If not, it goes on. */
 static bool judge(Live *live, Process *process, Outcome *outcome)
 {
-    Error ignored;
+    Error why;
     bool stop = false;
     *outcome = (Outcome){0};
-    if (!machine_judge(&live->machine, hold(live, process, outcome), outcome, &stop, &ignored))
+    if (!machine_judge(&live->machine, hold(live, process, outcome), outcome, &stop, &why)) {
+        if (!link_is_ending(&process->link))
+            live_tell_of_loss(live, process, &why);
         live_drop_process(live, process);
-    else if (!stop)
+    } else if (!stop) {
         let_go(process);
-    else
+    } else {
         live_note_fault(live);
+    }
     return stop;
 }
 

@@ -67,7 +67,14 @@ Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots
     uint64_t nowhere = grid->entry + (kernel ? kernel->size - INSTRUCTION_BYTES : 0);
     Resumed resumed = machine->ops->resume_warps(machine, first, slots, until ? until : nowhere, error);
     machine->cut_short |= resumed == RESUME_CUT_SHORT;
+    machine->stale |= resumed != RESUME_REFUSED;
     return resumed;
+}
+
+Resumed machine_resume_all(Machine *machine, Outcome *outcome, Error *error)
+{
+    machine->stale = true;
+    return machine->ops->resume_all(machine, outcome, error);
 }
 
 bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
@@ -86,12 +93,13 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
         warp->remembered =
             machine_has_planted(machine, warp) && (old && !was_resumed ? old->remembered : warp->broken);
         warp->broken |= warp->remembered;
-        warp->trapped = warp->broken || (old && old->trapped && !(old->broken && was_resumed));
+        bool may_have_left = old && was_resumed && (old->broken || !machine_has_planted(machine, warp));
+        warp->trapped = warp->broken || (old && old->trapped && !may_have_left);
         bool stood_still = old && same_places(old, warp) &&
                            (!was_resumed || (!old->broken && warp->broken && !machine->cut_short));
         warp->moves = stood_still ? old->moves : machine->refreshes;
     }
-    machine->cut_short = false;
+    machine->cut_short = machine->stale = false;
 
     EACH (grid, &now->grids) {
         const Grid *old = snapshot_grid(before, grid->device, grid->id);
@@ -188,7 +196,7 @@ static bool run(Machine *machine, Outcome *outcome, Error *error)
     bool going = machine_plant(machine, &(Numbers){0}, error);
     machine->running_on = true;
     for (bool stop = false; going && !stop;) {
-        Resumed resumed = machine->ops->resume_all(machine, outcome, error);
+        Resumed resumed = machine_resume_all(machine, outcome, error);
         stop = resumed == RESUME_EXITED;
         going = resumed != RESUME_FAILED && (stop || machine_judge(machine, resumed, outcome, &stop, error));
     }
@@ -205,12 +213,14 @@ static bool step_instruction(Machine *machine, const Move *move, Outcome *outcom
     Resumed resumed = RESUME_STOPPED;
     for (size_t i = 0; i < warps.count && resumed == RESUME_STOPPED && !machine_interrupted(machine); i++) {
         const Warp *warp = &warps.at[i];
-        if (warp != focus.warp && target_may_wait_at_barrier(target, warp))
+        if (numbers_has(&moved, warp_key(warp)) ||
+            (warp != focus.warp && target_may_wait_at_barrier(target, warp)))
             continue;
         resumed =
             machine->ops->step_instruction(machine, warp == focus.warp ? focus : warp_leader(warp), error);
         if (resumed == RESUME_REFUSED)
             break;
+        machine->stale = true;
         /* At a barrier the driver moves the rest of the block too. */
         Code code = target_code(target, warp_pc(warp));
         bool at_barrier = target_may_wait_at_barrier(target, warp) ||
@@ -225,12 +235,14 @@ static bool step_instruction(Machine *machine, const Move *move, Outcome *outcom
                     : resumed != RESUME_FAILED && machine_refresh(machine, &moved, error);
     list_free(&moved);
     outcome->reason = machine_interrupted(machine) ? STOP_INTERRUPT : STOP_STEP;
+    if (resumed == RESUME_REFUSED)
+        outcome->note = "the driver would not step every warp";
     if (done && !machine_faulted(machine, outcome))
         outcome->thread_exited = !snapshot_thread(target->snapshot, move->thread).warp;
     return done;
 }
 
-bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *error)
+static bool make_move(Machine *machine, const Move *move, Outcome *outcome, Error *error)
 {
     *outcome = (Outcome){.reason = STOP_STEP, .thread = move->thread};
     if (move->kind == MOVE_CONTINUE)
@@ -247,4 +259,15 @@ bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *e
         return run(machine, outcome, error);
     outcome->thread = thread_id(survivor);
     return true;
+}
+
+bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *error)
+{
+    Error ignored;
+    machine->stale = false;
+    if (make_move(machine, move, outcome, error))
+        return true;
+    if (machine->stale && !machine_refresh(machine, NULL, &ignored))
+        target_show(&machine->target, NULL);
+    return false;
 }

@@ -42,6 +42,7 @@ struct Machine {
     Target target;
     const MachineOps *ops;
     uint32_t refreshes;
+    bool stale;     /* warps may have moved since the target's snapshot */
     bool cut_short; /* the latest resume was, so a warp may have gone round a loop and trapped where it began
                      */
     Numbers temporary;      /* as last planted; the owner frees it */
@@ -49,7 +50,7 @@ struct Machine {
     bool running_on;        /* a `continue` is under way, which a stop in any process ends */
 };
 
-/* Any move but MOVE_START. */
+/* Any move but MOVE_START. One that fails leaves a snapshot of the present, or none. */
 bool machine_move(Machine *machine, const Move *move, Outcome *outcome, Error *error);
 
 /* After resume_all(): takes the snapshot, and tells whether there is a reason to stop. */
@@ -67,6 +68,7 @@ bool machine_has_planted(const Machine *machine, const Warp *warp);
 /* `until` is 0, or a stop that is not planted and that none of the warps stands on. */
 Resumed machine_resume_warps(Machine *machine, const Warp *first, uint64_t slots, uint64_t until,
                              Error *error);
+Resumed machine_resume_all(Machine *machine, Outcome *outcome, Error *error);
 /* Fills in the outcome if a warp has faulted. */
 bool machine_faulted(const Machine *machine, Outcome *outcome);
 /* Leaves `thread_exited` set, and the reason not, when the stepped thread is gone. */

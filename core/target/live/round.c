@@ -11,9 +11,12 @@ static int compare_hardware(const void *a, const void *b)
 }
 
 /* The likeliest stop is best left unplanted, as the next step then costs half. Code mostly runs straight on,
- * so that is the nearest one ahead. */
+ * so that is the nearest one ahead. An address means nothing on another device. */
 static uint64_t choose_until(Target *target, const WarpList *warps, const Numbers *stops)
 {
+    EACH (warp, warps)
+        if ((*warp)->device != warps->at[0]->device || (*warp)->grid != warps->at[0]->grid)
+            return 0;
     Numbers places = {0};
     EACH (warp, warps)
         numbers_add(&places, warp_pc(*warp));
@@ -55,20 +58,17 @@ static Resumed resume_sm(Machine *machine, WarpList warps, uint64_t until, Error
 static bool resume_each_sm(Round *round, Machine *machine, WarpList *warps, Numbers *moved, Error *error)
 {
     list_sort(warps, compare_hardware);
-    for (size_t first = 0, end = 0; first < warps->count && !machine_interrupted(machine); first = end) {
+    for (size_t first = 0, end = 0; first < warps->count; first = end) {
         while (end < warps->count && sm_key(warps->at[end]) == sm_key(warps->at[first]))
             end++;
         WarpList here = {warps->at + first, end - first, 0};
-        Resumed resumed = resume_sm(machine, here, round->until, error);
+        Resumed resumed =
+            machine_interrupted(machine) ? RESUME_REFUSED : resume_sm(machine, here, round->until, error);
         if (resumed == RESUME_FAILED)
             return false;
         round->cut_short |= resumed == RESUME_CUT_SHORT;
-        if (resumed == RESUME_REFUSED) {
-            numbers_add(&round->refused, sm_key(here.at[0]));
-            continue;
-        }
         EACH (warp, &here)
-            numbers_add(moved, warp_key(*warp));
+            numbers_add(resumed == RESUME_REFUSED ? &round->passed_over : moved, warp_key(*warp));
     }
     return true;
 }
@@ -92,18 +92,18 @@ bool round_run(Round *round, Machine *machine, WarpList *warps, const Numbers *s
 
 void round_forget(Round *round)
 {
-    list_free(&round->refused);
+    list_free(&round->passed_over);
     list_free(&round->reached);
     *round = (Round){0};
 }
 
-bool round_refused(const Round *round, const Warp *warp)
+bool round_passed_over(const Round *round, const Warp *warp)
 {
-    return numbers_has(&round->refused, sm_key(warp));
+    return numbers_has(&round->passed_over, warp_key(warp));
 }
 
 bool round_left_waiting(const Round *round, Target *target, const Warp *warp)
 {
-    return round_refused(round, warp) || target_may_wait_at_barrier(target, warp) ||
+    return round_passed_over(round, warp) || target_may_wait_at_barrier(target, warp) ||
            !(warp->trapped || numbers_has(&round->reached, sm_key(warp)));
 }

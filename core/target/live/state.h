@@ -92,6 +92,8 @@ typedef enum { HEARD_FAILURE, HEARD_NOTHING, HEARD_SOMETHING, HEARD_END } Heard;
 bool live_set_all_going(Live *live, Error *error);
 /* Waits for things to happen, and sees to them. */
 Heard live_listen(Live *live, int timeout_ms, Error *error);
+/* `why` is NULL for one that a signal killed. */
+void live_tell_of_loss(Live *live, const Process *process, const Error *why);
 void process_interrupt(Process *process);
 
 /* holding.c */

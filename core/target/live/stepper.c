@@ -212,7 +212,7 @@ static bool block_changed(const Step *step, const Snapshot *before)
     Warps old = snapshot_block_warps(before, step->focus.thread),
           now = snapshot_block_warps(step->target->snapshot, step->focus.thread);
     for (size_t i = 0; i < MIN(old.count, now.count); i++)
-        if ((now.at[i].broken && !round_refused(&step->round, &now.at[i])) ||
+        if ((now.at[i].broken && !round_passed_over(&step->round, &now.at[i])) ||
             memcmp(old.at[i].pc, now.at[i].pc, sizeof old.at[i].pc) != 0)
             return true;
     return old.count != now.count;
@@ -253,7 +253,7 @@ static bool hits_breakpoint(Step *step, Thread thread, const Snapshot *before)
 static bool settle_barrier(Step *step)
 {
     const Warp *warp = thread_of(step, &step->focus).warp;
-    if (!warp || round_refused(&step->round, warp) || !target_may_wait_at_barrier(step->target, warp) ||
+    if (!warp || round_passed_over(&step->round, warp) || !target_may_wait_at_barrier(step->target, warp) ||
         !(machine_has_planted(step->machine, warp) || warp_pc(warp) == step->round.until))
         return true;
     uint64_t key = warp_key(warp);
@@ -275,7 +275,8 @@ static bool judge_focus(Step *step, const Snapshot *before)
     if (!thread.warp)
         return true;
     bool waits =
-        thread.warp->active >> thread.lane & 1 && target_may_wait_at_barrier(step->target, thread.warp);
+        round_passed_over(&step->round, thread.warp) ||
+        (thread.warp->active >> thread.lane & 1 && target_may_wait_at_barrier(step->target, thread.warp));
     uint32_t unentered = 0;
     Verdict verdict = waits ? GOAL_AHEAD : judge(step, &step->focus, thread, &unentered);
     bool hit = !waits && hits_breakpoint(step, thread, before);
@@ -304,7 +305,7 @@ static bool resume_device(Step *step)
     round_forget(&step->round);
     if (!machine_plant(machine, &step->focus.plan->stops, step->error))
         return false;
-    Resumed resumed = machine->ops->resume_all(machine, step->outcome, step->error);
+    Resumed resumed = machine_resume_all(machine, step->outcome, step->error);
     return resumed == RESUME_EXITED ||
            (resumed != RESUME_FAILED && machine_refresh(machine, NULL, step->error));
 }
