@@ -168,7 +168,7 @@ static bool say_registers(const RegisterRows *rows, const char *names, Answer *a
     for (size_t i = 0; !*names && i < rows->count; i++)
         say_register(&rows->at[i], array, answer);
     while (*names) {
-        const RegisterRow *row = rows->at, *end = rows->at + rows->count;
+        const RegisterRow *row = rows->at, *end = row ? row + rows->count : NULL;
         names += *names == '$';
         while (row < end && !take_word(&names, row->name))
             row++;

@@ -9,10 +9,11 @@ static void say_found(const FoundThreads *found, const Grid *grid, Answer *answe
 {
     Coordinates known = {.grid = grid};
     json_t *array = put_array(answer->json, "threads");
-    const ThreadId *end = found->threads.at + found->threads.count, *start = found->threads.at;
+    const ThreadId *start = found->threads.at;
     EACH (id, &found->threads) {
         append_thread(array, &known, *id);
-        if (id + 1 < end && id[1].block == id->block && id[1].thread == id->thread + 1)
+        if (id + 1 < found->threads.at + found->threads.count && id[1].block == id->block &&
+            id[1].thread == id->thread + 1)
             continue;
         describe_thread(&answer->text, grid, *start);
         if (id > start)

@@ -38,6 +38,9 @@ Value value_decay(const Context *context, Value value)
     value = value_referent(context, value);
     if (type_plain(value.type)->kind == TYPE_ARRAY)
         return value_address(context, value_element(context, value, 0));
+    const Type *type = type_plain(value.type);
+    if (value.bits && value.bits <= 32 && type->kind == TYPE_INTEGER && type->size >= 4)
+        return value_convert(context, value, type_integer(4, type->is_signed || value.bits < 32));
     return value_is_scalar(value) ? value_load(context, value) : value;
 }
 
@@ -79,6 +82,9 @@ static const Type *promoted(const Type *type)
     type = type_plain(type);
     if (type->kind == TYPE_FLOAT)
         return type->size == 8 ? &type_double : &type_float;
+    EACH (item, &type->enumerators)
+        if (type->size == 4 && item->value > INT32_MAX)
+            return &type_unsigned;
     if (type->size < 4 || (type->kind == TYPE_ENUM && type->size == 4))
         return &type_int;
     return type->kind == TYPE_INTEGER ? type : type_integer(type->size, type->is_signed);

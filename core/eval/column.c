@@ -207,7 +207,7 @@ const Sample *column_sample(const Column *column, ThreadId thread)
 {
     Thread found = snapshot_thread(column->snapshot, thread);
     Warps warps = column->question.warps;
-    if (!found.warp || found.warp < warps.at || found.warp >= warps.at + warps.count)
+    if (!found.warp || !warps.count || found.warp < warps.at || found.warp >= warps.at + warps.count)
         return NULL;
     return &column->samples[(size_t)(found.warp - warps.at) * WARP_LANES + found.lane];
 }

@@ -195,6 +195,7 @@ Value value_member(const Context *context, Value whole, const Member *member)
         value_of_integer(context, member->type,
                          type_plain(member->type)->is_signed ? (Wide)bits >> spare : (Wide)(bits >> spare));
     field.field = storage.in_memory ? member : NULL;
+    field.bits = member->bits;
     field.space = storage.space;
     field.address = storage.address;
     return field;

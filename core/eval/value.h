@@ -15,6 +15,7 @@ typedef struct {
     Variable *variable;   /* when it is a whole variable that lives in registers */
     Place place;          /* when it is a register, such as $R4 */
     const Member *field;  /* when it is a bit-field, whose storage is at `address` */
+    unsigned bits;        /* of a bit-field, wherever it is */
 } Value;
 
 /* Values live in the stack's arena. */

@@ -26,6 +26,8 @@ ABBREVIATIONS = {
     "struct": (0x13, True, NAME, SIZE),
     "member": (0x0D, False, NAME, TYPE),
     "anonymous": (0x0D, False, TYPE),
+    "enum": (0x04, True, NAME, SIZE),
+    "enumerator": (0x28, False, NAME, (0x1C, 0x07)),
     "signature": (0x15, True),
     "parameter": (0x05, False, TYPE),
 }

@@ -6,6 +6,8 @@ import random
 import subprocess
 import unittest
 
+from dumps.capped import written
+from dumps.dwarf import Unit
 from harness import SCRATCH, dump, warpsight
 
 from values.notation import Real
@@ -88,8 +90,13 @@ def real(pick, depth):
     return pick([f"{a} {pick('+-*')} {b}", f"-({a})", f"(float)({n})", f"({a}) / {pick(REALS)}", *mixed])
 
 
-def compiled(expressions):
-    source = PROGRAM % (DECLARATIONS, "".join(f"show({text});\n" for text in expressions))
+def promotions(operands):
+    forms = "{} - 100", "{} > -1", "-{}", "~{}", "{} / -2", "{} << 1", "{} + 1u", "{} + 1L"
+    return [form.format(operand) for operand in operands for form in forms]
+
+
+def compiled(declarations, expressions):
+    source = PROGRAM % (declarations, "".join(f"show({text});\n" for text in expressions))
     flags = ["-w", "-std=c++20", "-fwrapv", "-fsigned-char", "-ffp-contract=off"]
     subprocess.run(
         ["c++", *flags, "-xc++", "-", "-o", SCRATCH / "oracle"], input=source, text=True, check=True
@@ -101,12 +108,28 @@ class AgainstTheCompiler(unittest.TestCase):
     def test_three_thousand_random_expressions(self):
         pick = random.Random(int(os.environ.get("WARPSIGHT_SEED", "4"))).choice
         texts = [make(pick, depth) for make in (integer, integer, integer, real) for depth in (1, 2, 3) * 250]
+        self.compare(dump("storage"), "cuda block 1 thread 37", DECLARATIONS, texts)
+
+    def test_bit_fields_are_promoted_by_their_width(self):
+        declarations = """struct { unsigned low : 3; int negative : 5; bool flag : 1;
+            unsigned long long wide : 40; } bits = {5, -5, true, (1ULL << 36) + 5};"""
+        texts = promotions(f"bits.{name}" for name in ("low", "negative", "flag", "wide"))
+        self.compare(dump("kinds"), "cuda thread 5", declarations, texts)
+
+    def test_enums_are_promoted_by_their_range(self):
+        unit = Unit()
+        large = unit.parent(("enum", "Large", 4), ("enumerator", "High", 2**31))
+        unit.begin_kernel(large=large, small=unit.parent(("enum", "Small", 4), ("enumerator", "Low", 7)))
+        declarations = "enum Large { High = 1u << 31 } large = Large(7); enum Small { Low = 7 } small = Low;"
+        self.compare(written(unit.dump()), "frame 0", declarations, promotions(["High", "large", "small"]))
+
+    def compare(self, file, focus, declarations, texts):
         asked = [f"print {form}" for text in texts for form in (text, f"sizeof({text})")]
-        (SCRATCH / "asked").write_text("\n".join(["cuda block 1 thread 37", *asked]))
-        done = warpsight("--batch", "--json", "-x", SCRATCH / "asked", dump("storage"), timeout=300)
+        (SCRATCH / "asked").write_text("\n".join([focus, *asked]))
+        done = warpsight("--batch", "--json", "-x", SCRATCH / "asked", file, timeout=300)
         ours = [json.loads(line).get("value") for line in done.stdout.splitlines()[1:]]
         for text, (size, value), got, got_size in zip(
-            texts, compiled(texts), ours[::2], ours[1::2], strict=True
+            texts, compiled(declarations, texts), ours[::2], ours[1::2], strict=True
         ):
             self.assertEqual(got_size, size, text)
             if "x" in value:
