@@ -113,7 +113,8 @@ class AgainstTheCompiler(unittest.TestCase):
     def test_bit_fields_are_promoted_by_their_width(self):
         declarations = """struct { unsigned low : 3; int negative : 5; bool flag : 1;
             unsigned long long wide : 40; } bits = {5, -5, true, (1ULL << 36) + 5};"""
-        texts = promotions(f"bits.{name}" for name in ("low", "negative", "flag", "wide"))
+        texts = promotions(f"bits.{name}" for name in ("low", "negative", "flag"))
+        texts += ["bits.wide - 100", "bits.wide > -1"]  # GCC negates it in 40 bits, against the standard
         self.compare(dump("kinds"), "cuda thread 5", declarations, texts)
 
     def test_enums_are_promoted_by_their_range(self):
