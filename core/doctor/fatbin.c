@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include "core/symbols/image.h"
+
 enum {
     KIND_PTX = 1,
     KIND_CUBIN = 2,
@@ -9,7 +11,7 @@ enum {
     FLAG_ZSTD = 0x8000,
     FLAG_ARCHITECTURE_ONLY = 0x100000,
     FLAG_FAMILY_ONLY = 0x200000,
-    LARGEST_ENTRY = 1 << 30,
+
 };
 
 bool is_fatbin(Reader bytes)
@@ -94,7 +96,7 @@ uint8_t *fat_entry_unpack(const FatEntry *entry, size_t *size)
 {
     Reader in = entry->payload;
     *size = entry->flags & (FLAG_LZ4 | FLAG_ZSTD) ? entry->unpacked_size : reader_left(&in);
-    if (*size > LARGEST_ENTRY)
+    if (*size > LARGEST_IMAGE)
         return NULL;
     uint8_t *bytes = allocate(*size + 1, 1);
     bool whole = true;

@@ -97,6 +97,15 @@ static const char *describe_targets(const FatEntries *entries)
     return targets;
 }
 
+/* Compilers' output packs some twenty to one, and a run of zeros thirty thousand to one. */
+static bool may_unpack(Survey *survey, const FatEntry *entry)
+{
+    enum { BEST_RATIO = 100 };
+    survey->packed += reader_left(&entry->payload);
+    survey->unpacked += MIN(entry->unpacked_size, LARGEST_IMAGE);
+    return survey->unpacked <= LARGEST_IMAGE + BEST_RATIO * survey->packed;
+}
+
 static void survey_entries(Survey *survey, const char *file, const FatEntries *entries)
 {
     Build kind = {.file = file, .targets = describe_targets(entries)};
@@ -114,7 +123,7 @@ static void survey_entries(Survey *survey, const char *file, const FatEntries *e
         return;
     size_t size;
     Error ignored;
-    uint8_t *bytes = fat_entry_unpack(chosen, &size);
+    uint8_t *bytes = may_unpack(survey, chosen) ? fat_entry_unpack(chosen, &size) : NULL;
     Image *image = bytes && !chosen->is_ptx ? image_open(bytes, size, &ignored) : NULL;
     if (image) {
         survey_image(survey, kind, image);

@@ -17,6 +17,7 @@ typedef struct {
     LIST(Build) builds;
     Numbers seen_sources;
     size_t found_sources, damaged;
+    uint64_t packed, unpacked; /* bytes of code, so far */
 } Survey;
 
 /* Takes the contents of an ELF file, a cubin or a fat binary. */

@@ -186,6 +186,9 @@ static void read_ranges(DebugInfo *info, Scope *scope, const Entry *entry)
         list_push(&ranges, range);
     if (entry->high_pc > entry->low_pc)
         list_push(&ranges, {(uint32_t)entry->low_pc, (uint32_t)entry->high_pc});
+    /* Every instruction in them is to be marked, which costs far less than reading a byte. */
+    EACH (range, &ranges)
+        entries_pay(info->entries, MIN(range->end - MIN(range->start, range->end), info->image->size) / 1024);
     scope->ranges.at = arena_copy(&info->image->arena, ranges.at, ranges.count * sizeof *ranges.at);
     scope->ranges.count = ranges.count;
     list_free(&ranges);

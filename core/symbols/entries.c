@@ -103,7 +103,7 @@ Entries *entries_open(Image *image)
     for (size_t i = 1; i < COUNT(section_names); i++)
         entries->sections[i] = image_debug_section(image, section_names[i]);
     entries->image = image;
-    entries->allowance = 16 * image->size;
+    entries->allowance = 16 * reader_left(&entries->sections[1]) + 2 * image->size;
     entries->access = (Access){entries, &methods};
     /* libdwarf crashes if it has to refuse the sections and has nowhere to say why. */
     Dwarf_Error refusal = NULL;

@@ -3,13 +3,16 @@
 import json
 import os
 import shutil
+import struct
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+from dumps.capped import cap, written
 from harness import ROOT, SCRATCH, dump, warpsight
 from jobs.common import MOCK, folder, mock_variables
+from recordings.chunks import frame
 
 KERNEL = "__global__ void fill(int *out)\n{\n    out[threadIdx.x] = 1;\n}\n"
 
@@ -172,6 +175,14 @@ class Program(unittest.TestCase):
         for damaged in (whole[: len(whole) // 2], whole[:200] + bytes(len(whole) - 200)):
             path.write_bytes(damaged)
             self.assertRegex(about(doctor(path), "code"), "warning .*damaged")
+
+    def test_code_that_unpacks_to_a_terabyte_is_not_unpacked(self):
+        size = 100 << 20
+        packed = frame(bytes(size))
+        head = struct.pack("<HHIQI8xI8xQ8xQ", 2, 0x101, 64, len(packed), len(packed), 90, 0x8000, size)
+        path = written((struct.pack("<IHHQ", 0xBA55ED50, 1, 16, 64 + len(packed)) + head + packed) * 10_000)
+        done = warpsight("doctor", path, env=environment(), preexec_fn=cap)
+        self.assertIn("some of its device code is damaged", done.stdout)
 
     def test_what_has_no_kernel(self):
         for name, expected in {

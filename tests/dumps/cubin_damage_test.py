@@ -4,9 +4,9 @@ import struct
 import unittest
 import zlib
 
-from harness import values
+from harness import Screen, values
 
-from dumps.capped import capped
+from dumps.capped import capped, written
 from dumps.dwarf import Unit, kernel_section, with_sections
 from dumps.sections import header_named, image_header, image_of, replaced, section_named, sections, small_dump
 
@@ -177,6 +177,11 @@ class Container(unittest.TestCase):
     def test_an_image_that_is_none_or_is_cut(self):
         self.assert_named(bytes(len(self.image)), "not a 64-bit CUDA ELF file")
         self.assert_named(self.image[: len(self.image) // 2], "section table is cut short")
+
+    def test_the_screen_names_it_too(self):
+        data = with_sections({".debug_line": b"\xff"}, self.data)
+        with Screen(written(data)) as screen:
+            screen.expect("a code image in altered is damaged: a line table is cut short")
 
     def test_a_section_outside_it(self):
         struct.pack_into("<Q", self.image, header_named(self.image, ".debug_info").header_offset + 32, 2**40)

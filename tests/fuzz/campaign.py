@@ -10,10 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, SCRATCH
+from harness import ROOT, SCRATCH
 
 from fuzz.seeds import HARNESSES, lay_out
 
+BUILD = ROOT / "build-fuzz"
 LIMITS = ["-timeout=25", "-rss_limit_mb=3000", "-malloc_limit_mb=2048"]  # the sanitizers cost five times over
 
 

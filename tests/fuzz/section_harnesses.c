@@ -19,7 +19,7 @@ static Elf64_Shdr *grafted_header(uint8_t *image)
     for (size_t i = 0; graft.name && i < elf->e_shnum; i++)
         if (strcmp(names + headers[i].sh_name, graft.name) == 0)
             return &headers[i];
-    return &headers[graft.index % elf->e_shnum];
+    return &headers[graft.index % MAX(elf->e_shnum, 1)];
 }
 
 // NOLINTBEGIN: the linker's names
