@@ -71,9 +71,10 @@ static bool list_variables(Session *session, bool parameters, Answer *answer)
         put_value(object, &answer->text, &context, value_of_variable(&context, variable), 0);
         say(answer, "\n");
     }
-    bool known = frame_scope(&context.frame) ||
-                 refuse(answer, "%s has no debug information for variables: rebuild with nvcc -G",
-                        frame_function(&context.frame));
+    bool known =
+        frame_scope(&context.frame) ||
+        refuse(answer, "%s has no debug information for variables: %s", frame_function(&context.frame),
+               code_remedy(context.frame.code, "rebuild with nvcc -G"));
     if (known && !json_array_size(array))
         say(answer, "no %s\n", parameters ? "arguments" : "locals");
     list_free(&variables);

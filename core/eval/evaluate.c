@@ -53,7 +53,10 @@ static bool visit_name(const Evaluation *e, const Node *node, Value *value)
     if (lookup_value(e->context, node->name, value))
         return true;
     const Frame *frame = &e->context->frame;
-    const char *hint = frame_scope(frame) ? "" : ", which has no debug information: rebuild with nvcc -G";
+    const char *hint = frame_scope(frame)
+                           ? ""
+                           : arena_format(context_arena(e->context), ", which has no debug information: %s",
+                                          code_remedy(frame->code, "rebuild with nvcc -G"));
     return complain_of_name(e, node,
                             arena_format(context_arena(e->context), "no variable `%s` in %s%s", node->name,
                                          name_shortened(frame_function(frame)), hint),

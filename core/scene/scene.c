@@ -45,9 +45,9 @@ static void add_focus(Scene *scene, SceneMaker *maker, Session *session)
     if (!scene->line.file)
         scene->no_source = arena_format(
             &scene->arena,
-            "no line information for %s. Rebuild with nvcc -G (variables and "
-            "lines) or -lineinfo (lines only); `sass` shows the machine code, and `up` selects the caller.",
-            name_shortened(frame_function(&context.frame)));
+            "no line information for %s: %s; `sass` shows the machine code, and `up` selects the caller.",
+            name_shortened(frame_function(&context.frame)),
+            code_remedy(context.frame.code, REBUILD_FOR_LINES));
     else
         scene->stale = source_staleness(&session->sources, sources_get(&session->sources, scene->line.file),
                                         context.frame.code.function->image);

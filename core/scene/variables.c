@@ -259,6 +259,7 @@ void scene_add_variables(Scene *scene, SceneMaker *maker, Session *session, cons
         }
     }
     if (!scope)
-        scene->no_variables = "no debug information for variables: rebuild with nvcc -G";
+        scene->no_variables = arena_format(&scene->arena, "no debug information for variables: %s",
+                                           code_remedy(context->frame.code, "rebuild with nvcc -G"));
     remember(maker, scene, function);
 }

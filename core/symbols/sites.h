@@ -26,6 +26,12 @@ bool function_has_lines(Function *function);
 /* Where the first line after the prologue begins. */
 uint32_t function_body(Function *function);
 
+/* What to say of code that lacks lines or variables: how to rebuild it, unless that is not the cause. */
+static inline const char *code_remedy(Code code, const char *rebuild)
+{
+    return code.function && code.function->image->damage ? "its code image is damaged" : rebuild;
+}
+
 static inline uint64_t code_address(Code code)
 {
     return code.function && code.function->address ? code.function->address + code.offset : 0;

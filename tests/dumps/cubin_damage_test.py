@@ -74,7 +74,7 @@ class Scopes(unittest.TestCase):
     def assert_no_variables(self, unit, damage):
         (variables, frames), said = capped(unit.dump(), "info locals", "backtrace")
         self.assertIn(damage, said)
-        self.assertFalse(variables.get("variables"))
+        self.assertIn("its code image is damaged", variables["error"])
         self.assertEqual(frames["frames"][0]["line"], 10)
 
     def test_a_million_blocks_inside_each_other(self):
@@ -182,6 +182,7 @@ class Container(unittest.TestCase):
         data = with_sections({".debug_line": b"\xff"}, self.data)
         with Screen(written(data)) as screen:
             screen.expect("a code image in altered is damaged: a line table is cut short")
+            self.assertNotIn("nvcc", screen.text())
 
     def test_a_section_outside_it(self):
         struct.pack_into("<Q", self.image, header_named(self.image, ".debug_info").header_offset + 32, 2**40)

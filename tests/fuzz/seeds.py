@@ -85,6 +85,12 @@ def keymaps():
     return [], [piece.encode() for piece in pieces] + [pieces[-1].encode("utf-16")]
 
 
+def remembered():
+    saved = (ROOT / "tests/fixtures/user-1/program.json").read_bytes()
+    launch = saved.replace(b'"enabled": false', b'"launch": "col*", "ranks": "0-2", "condition": "x"')
+    return [small_dump("divergence")], [b"\0" + saved, b"\0" + launch]
+
+
 def replies():
     """No edit, and then for each subject a few bytes changed, a cut, and a failure."""
     edits = [struct.pack("<BBHB", n, flags, 8, 2) + b"\1\1" for n in range(24) for flags in (0, 1, 64)]
@@ -119,6 +125,7 @@ HARNESSES = {
     "expressions": expressions,
     "commands": commands,
     "keymaps": keymaps,
+    "remembered": remembered,
     "replies": replies,
     "requests": requests,
     "reports": reports,

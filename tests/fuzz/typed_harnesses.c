@@ -3,6 +3,7 @@
 #include "core/commands/command.h"
 #include "tests/fuzz/harness.h"
 #include "tui/keymap.h"
+#include "tui/remembered.h"
 #include "tui/user_files.h"
 
 /* One session serves many inputs, since an expression changes nothing. */
@@ -77,9 +78,27 @@ static void fuzz_keymap(Reader input)
     keymap_free(&keymap);
 }
 
+/* The breakpoints and displays of an earlier session. */
+static void fuzz_remembered(Reader input)
+{
+    Tour tour;
+    Remembered remembered = {formatted(OFFERED), formatted("./remembered.json"), NULL};
+    FILE *file = fopen(remembered.path, "we");
+    if (!file || !tour_open(&tour, sandbox_choose_base(&input)))
+        abort();
+    fwrite(input.at, 1, reader_left(&input), file);
+    fclose(file);
+    remembered_restore(&remembered, &tour.session);
+    tour_commands(&tour, (const char *[]){"info breakpoints", "info display", "delete 1", NULL});
+    remembered_save(&remembered, &tour.session);
+    remembered_free(&remembered);
+    tour_close(&tour);
+}
+
 const Harness typed_harnesses[] = {
     {"expressions", fuzz_expression},
     {"commands", fuzz_commands},
     {"keymaps", fuzz_keymap},
+    {"remembered", fuzz_remembered},
     {0},
 };
