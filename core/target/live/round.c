@@ -94,7 +94,8 @@ void round_forget(Round *round)
 {
     list_free(&round->passed_over);
     list_free(&round->reached);
-    *round = (Round){0};
+    round->until = 0;
+    round->cut_short = false;
 }
 
 bool round_passed_over(const Round *round, const Warp *warp)
