@@ -295,6 +295,8 @@ CUDBGResult cudbgGetAPI(uint32_t major, uint32_t minor, uint32_t rev, CUDBGAPI *
         abort();
     for (size_t i = 0; i < sizeof table.slots / sizeof *table.slots; i++)
         table.slots[i] = table.slots[i] ? table.slots[i] : decline;
+    if (mock_has("crowd"))
+        mock_crowd(&table.api);
     const char *failing = getenv("MOCK_FAILING_SLOT");
     if (failing)
         table.slots[strtoul(failing, NULL, 10) % COUNT(table.slots)] = go_wrong;

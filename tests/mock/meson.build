@@ -1,6 +1,7 @@
 plain = ['b_sanitize=none', 'b_coverage=false']
 mock_driver = shared_library(
   'cuda',
+  'crowd.c',
   'debugger_half.c',
   'machine.c',
   'program_half.c',

@@ -31,6 +31,7 @@ static inline uint64_t mock_entry(uint32_t device)
 
 Mock *mock_open(uint32_t engine);
 bool mock_has(const char *trouble);
+void mock_crowd(struct CUDBGAPI_st *api);
 
 /* For the program. */
 int cuInit(unsigned flags);
