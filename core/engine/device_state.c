@@ -201,59 +201,6 @@ static ReplyKind update_device(Engine *engine, uint32_t index, bool whole)
                          in.overrun || reader_left(&in) ? CUDBG_ERROR_MISSING_DATA : CUDBG_SUCCESS);
 }
 
-/* The API does not tell where generic addresses see local and shared memory, but a kernel has to know, so
- * both bases are in constant bank 0. They are the aligned words there that can be read only as generic
- * addresses. */
-static void find_windows(Engine *engine, struct KnownGrid *known, const Warp *warp)
-{
-    enum { WINDOW = 1 << 24 };
-    uint64_t words[128], lane = warp_leader(warp).lane;
-    uint32_t size = (uint32_t)MIN(sizeof words, known->parameter_bytes), probe;
-    if (!size || engine->api->readGlobalMemory(known->parameters, words, size) != CUDBG_SUCCESS)
-        return;
-    for (const uint64_t *base = words;
-         base < words + size / 8 && !(known->grid.local_window && known->grid.shared_window); base++) {
-        if (*base % WINDOW || !(*base >> 32) || *base >> 48 ||
-            engine->api->readGlobalMemory(*base, &probe, 4) == CUDBG_SUCCESS)
-            continue;
-        if (engine->api->readGenericMemory(warp->device, warp->sm, warp->slot, (uint32_t)lane,
-                                           *base + WINDOW - 4, &probe, 4) == CUDBG_SUCCESS)
-            known->grid.local_window = *base;
-        else if (engine->api->readGenericMemory(warp->device, warp->sm, warp->slot, (uint32_t)lane, *base,
-                                                &probe, 4) == CUDBG_SUCCESS)
-            known->grid.shared_window = *base;
-    }
-}
-
-/* Appends the resident warps, and forgets the grids that have none. */
-static void list_warps(Engine *engine, SnapshotHead *head)
-{
-    Buffer grids = {0};
-    for (size_t i = engine->grids.count; i--;) {
-        struct KnownGrid *known = &engine->grids.at[i];
-        const Device *device = &engine->devices[known->grid.device];
-        uint64_t before = head->warps;
-        for (const Warp *warp = device->warps;
-             device->contexts && warp < device->warps + (size_t)device->sms * device->slots; warp++) {
-            if (!warp->valid || warp->grid != known->grid.id)
-                continue;
-            if (head->warps++ == before && !known->windows_sought)
-                find_windows(engine, known, warp);
-            known->windows_sought = true;
-            buffer_add(&engine->reply, warp, sizeof *warp);
-        }
-        if (head->warps == before) {
-            list_remove(&engine->grids, known);
-            continue;
-        }
-        head->grids++;
-        buffer_add(&grids, &known->grid, sizeof known->grid);
-        memcpy(head->device_name, device->name, sizeof head->device_name);
-    }
-    buffer_add(&engine->reply, grids.at, grids.count);
-    list_free(&grids);
-}
-
 static bool is_idle(const Device *device)
 {
     for (size_t i = 0; i < (size_t)device->sms * device->slots; i++)
@@ -274,23 +221,5 @@ ReplyKind device_refresh(Engine *engine, uint32_t index)
     if (device->in_doubt)
         return REPLY_FAILED;
     device->has_run = device->has_stepped = false;
-    return REPLY_DONE;
-}
-
-ReplyKind serve_snapshot(Engine *engine)
-{
-    SnapshotHead head = {0};
-    for (uint32_t i = 0; i < CUDBG_MAX_DEVICES; i++) {
-        const Device *device = &engine->devices[i];
-        if (!device->contexts || !device->suspended)
-            continue;
-        if (device_refresh(engine, i) != REPLY_DONE)
-            return REPLY_FAILED;
-        head.has_idle_sm |= device->has_idle_sm;
-        head.orphan = head.orphan.exception ? head.orphan : device->orphan;
-    }
-    buffer_extend(&engine->reply, sizeof head);
-    list_warps(engine, &head);
-    memcpy(engine->reply.at, &head, sizeof head);
     return REPLY_DONE;
 }

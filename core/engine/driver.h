@@ -62,6 +62,7 @@ typedef struct {
     Device devices[CUDBG_MAX_DEVICES];
     LIST(EngineBreakpoint) breakpoints;
     LIST(struct KnownGrid) grids;
+    LIST(Warp) told;          /* the warps as the debugger knows them */
     CUDBGResult grid_failure; /* in the device's update that is being read */
     /* The request being served, and the body of its reply. */
     Request request;

@@ -8,6 +8,7 @@ core_sources += files(
   'mappings.c',
   'reading.c',
   'running.c',
+  'snapshots.c',
   'tracee.c',
   'wire.c',
   'writing.c',

@@ -89,7 +89,9 @@ typedef struct {
 } EngineBreakpoint;
 
 typedef struct {
-    uint64_t grids, warps, has_idle_sm;
+    uint64_t warps, has_idle_sm;
+    uint64_t
+        only_changes; /* the warps are those of the last snapshot, and any that is left out is as it was */
     OrphanFault orphan;
     char device_name[128];
 } SnapshotHead;

@@ -165,6 +165,34 @@ const Warp *snapshot_warp(const Snapshot *snapshot, ThreadId id)
     return found ? &snapshot->warps.at[index] : NULL;
 }
 
+bool same_warp(const Warp *a, const Warp *b)
+{
+    return compare_warps(a, b) == 0;
+}
+
+const Warp *snapshot_twin(const Snapshot *snapshot, const Warp *warp, size_t index)
+{
+    if (snapshot && index < snapshot->warps.count && same_warp(&snapshot->warps.at[index], warp))
+        return &snapshot->warps.at[index];
+    return snapshot_warp(snapshot, thread_id((Thread){warp, 0}));
+}
+
+void snapshot_update(Snapshot *snapshot, Warp warp)
+{
+    const Warp *old = snapshot_twin(snapshot, &warp, 0);
+    if (old && fits(&warp, snapshot_grid(snapshot, warp.device, warp.grid)))
+        snapshot->warps.at[old - snapshot->warps.at] = warp;
+}
+
+Snapshot *snapshot_copy(const Snapshot *snapshot)
+{
+    Snapshot *copy = duplicate(snapshot, sizeof *snapshot);
+    copy->holders = 1;
+    copy->warps.at = duplicate(copy->warps.at, (copy->warps.room = copy->warps.count) * sizeof(Warp));
+    copy->grids.at = duplicate(copy->grids.at, (copy->grids.room = copy->grids.count) * sizeof(Grid));
+    return copy;
+}
+
 Thread snapshot_thread(const Snapshot *snapshot, ThreadId id)
 {
     const Warp *warp = snapshot_warp(snapshot, id);

@@ -97,6 +97,13 @@ const Grid *snapshot_grid(const Snapshot *snapshot, uint32_t device, uint64_t id
 Warps snapshot_grid_warps(const Snapshot *snapshot, ThreadId id);
 Warps snapshot_block_warps(const Snapshot *snapshot, ThreadId id);
 const Warp *snapshot_warp(const Snapshot *snapshot, ThreadId id);
+/* The same for a warp of another snapshot; quickest if it has the same `index` in both. */
+const Warp *snapshot_twin(const Snapshot *snapshot, const Warp *warp, size_t index);
+bool same_warp(const Warp *a, const Warp *b);
+/* Puts a newer state of one of its warps in place, as far as that can be right. */
+void snapshot_update(Snapshot *snapshot, Warp warp);
+/* With warps and grids of its own. */
+Snapshot *snapshot_copy(const Snapshot *snapshot);
 Thread snapshot_thread(const Snapshot *snapshot, ThreadId id);
 /* The thread itself if it lives, else another of its warp, block or grid, else any. */
 Thread snapshot_nearest(const Snapshot *snapshot, ThreadId id);

@@ -91,7 +91,7 @@ static void add_event(Peer *peer, Buffer *out)
 
 static void add_snapshot(const Peer *peer, Buffer *out)
 {
-    buffer_add(out, &(SnapshotHead){.grids = 1, .warps = WARPS, .device_name = "GPU"}, sizeof(SnapshotHead));
+    buffer_add(out, &(SnapshotHead){.warps = WARPS, .device_name = "GPU"}, sizeof(SnapshotHead));
     for (uint32_t i = 0; i < WARPS; i++) {
         Warp warp = {.grid = 1, .number = i, .slot = i, .valid = 0xf, .active = 0xf, .broken = true};
         EACH_LANE (lane, warp.valid)

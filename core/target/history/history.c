@@ -94,7 +94,7 @@ static uint32_t *find_moves(const History *history, const Still *still)
     const Still *before = history->stills.count ? &history->stills.at[history->stills.count - 1] : NULL;
     uint32_t *moved = allocate(still->snapshot->warps.count, sizeof *moved), *next = moved;
     EACH (warp, &still->snapshot->warps) {
-        const Warp *old = before ? snapshot_warp(before->snapshot, thread_id((Thread){warp, 0})) : NULL;
+        const Warp *old = before ? snapshot_twin(before->snapshot, warp, (size_t)(next - moved)) : NULL;
         *next++ = old && old->moves == warp->moves && old->sm == warp->sm && old->slot == warp->slot
                       ? still_moved(before, old)
                       : still->stamp;

@@ -3,9 +3,9 @@
 #include "core/symbols/sass.h"
 
 /* The same warp in an earlier snapshot, if the same lanes stood ready at the same place. */
-static const Warp *unmoved_from(const Snapshot *before, const Warp *warp)
+static const Warp *unmoved_from(const Snapshot *before, const Snapshot *now, const Warp *warp)
 {
-    const Warp *old = snapshot_warp(before, thread_id((Thread){warp, 0}));
+    const Warp *old = snapshot_twin(before, warp, (size_t)(warp - now->warps.at));
     return old && old->active == warp->active && warp_pc(old) == warp_pc(warp) ? old : NULL;
 }
 
@@ -39,7 +39,7 @@ static void settle_waiting_lanes(Target *target, Warp *warp)
 
 static bool same_places(const Warp *a, const Warp *b)
 {
-    EACH_LANE (lane, a->valid)
+    EACH_LANE (lane, memcmp(a->pc, b->pc, sizeof a->pc) != 0 ? a->valid : 0)
         if (a->pc[lane] != b->pc[lane])
             return false;
     return a->valid == b->valid;
@@ -86,7 +86,7 @@ bool machine_refresh(Machine *machine, const Numbers *resumed, Error *error)
     machine->refreshes++;
     EACH (warp, &now->warps) {
         settle_waiting_lanes(&machine->target, warp);
-        const Warp *old = unmoved_from(before, warp);
+        const Warp *old = unmoved_from(before, now, warp);
         bool was_resumed = !resumed || numbers_has(resumed, warp_key(warp));
         if (old && !was_resumed && !old->broken) /* the driver's flag may be left from an `until` */
             warp->broken = false;
@@ -151,7 +151,7 @@ static bool has_arrived(Target *target, const Snapshot *before, const Warp *warp
 {
     if (!numbers_has(&target->breakpoints, warp_pc(warp)) || target_may_wait_at_barrier(target, warp))
         return false;
-    const Warp *old = unmoved_from(before, warp);
+    const Warp *old = unmoved_from(before, target->snapshot, warp);
     return !old || old->broken || target_may_wait_at_barrier(target, old);
 }
 

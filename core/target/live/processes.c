@@ -140,7 +140,8 @@ void live_drop_process(Live *live, Process *process)
     process->resume = process->waiting = process->must_stop = process->caught = process->has_code = false;
     process->interrupted_at = process->owed = 0;
     snapshot_release(process->snapshot);
-    process->snapshot = NULL;
+    snapshot_release(process->told);
+    process->snapshot = process->told = NULL;
     EACH (module, &process->modules.all) {
         (*module)->fetched = true; /* there is nobody left to fetch it from */
         numbers_add(&process->unloaded, (*module)->handle);
@@ -185,6 +186,7 @@ void live_forget_processes(Live *live)
     EACH (each, &live->processes) {
         Process *process = *each;
         modules_clear(&process->modules);
+        snapshot_release(process->told);
         host_symbols_free(&process->symbols);
         list_free(&process->launch_site.stack);
         list_free(&process->unloaded);

@@ -107,6 +107,31 @@ static Resumed step_instruction(Machine *machine, Thread thread, Error *error)
     return await_warps((Live *)machine, live_request(REQUEST_STEP_WARP, thread), error);
 }
 
+static Snapshot *read_whole(Reader *in, uint64_t warps)
+{
+    Snapshot *snapshot = snapshot_new();
+    snapshot->warps.count = snapshot->warps.room = warps;
+    snapshot->warps.at = duplicate(read_bytes(in, warps * sizeof(Warp)), warps * sizeof(Warp));
+    while (reader_left(in))
+        read_into(in, list_push(&snapshot->grids, {0}), sizeof(Grid));
+    snapshot_seal(snapshot);
+    return snapshot;
+}
+
+static void read_told(Process *process, Reader in, const SnapshotHead *head)
+{
+    uint64_t warps = MIN(head->warps, reader_left(&in) / sizeof(Warp));
+    if (head->only_changes && process->told) {
+        for (Warp warp; warps--; snapshot_update(process->told, warp))
+            read_into(&in, &warp, sizeof warp);
+    } else {
+        snapshot_release(process->told);
+        process->told = read_whole(&in, warps);
+    }
+    process->told->has_idle_sm = head->has_idle_sm;
+    process->told->orphan = head->orphan;
+}
+
 static Snapshot *take_snapshot(Machine *machine, Error *error)
 {
     Live *live = (Live *)machine;
@@ -118,15 +143,8 @@ static Snapshot *take_snapshot(Machine *machine, Error *error)
     Reader in = reader_of(live->current->link.reply.at, live->current->link.reply.count);
     SnapshotHead head;
     read_into(&in, &head, sizeof head);
-    Snapshot *snapshot = snapshot_new();
-    snapshot->has_idle_sm = head.has_idle_sm;
-    snapshot->orphan = head.orphan;
-    snapshot->warps.count = snapshot->warps.room = MIN(head.warps, reader_left(&in) / sizeof(Warp));
-    snapshot->warps.at = duplicate(read_bytes(&in, snapshot->warps.count * sizeof(Warp)),
-                                   snapshot->warps.count * sizeof(Warp));
-    while (reader_left(&in))
-        read_into(&in, list_push(&snapshot->grids, {0}), sizeof(Grid));
-    snapshot_seal(snapshot);
+    read_told(live->current, in, &head);
+    Snapshot *snapshot = snapshot_copy(live->current->told);
     EACH (grid, &snapshot->grids) {
         const Function *kernel = target_code(&machine->target, grid->entry).function;
         EACH (module, &machine->target.modules.all)

@@ -34,6 +34,7 @@ typedef struct {
     bool caught;            /* it arrived in a failed call */
     bool has_code;          /* of the program's own */
 
+    Snapshot *told; /* the engine's latest, untouched; NULL before the first */
     Numbers planted;
     Numbers unloaded;   /* handles of modules that are kept for the sake of past stops */
     Numbers stopped_in; /* handles of those whose kernels were on the GPU at a stop */
