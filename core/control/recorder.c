@@ -110,6 +110,8 @@ static void keep_present(Session *session)
 bool session_save(Session *session, const char *path, Error *error)
 {
     Target *target = session->target;
+    if (!target->history && !target->snapshot)
+        return fail(error, "a %s has no stops to save", target->kind);
     if (!target->history) {
         history_attach(target);
         target->history->stills.at[0].outcome = session->outcome;

@@ -94,6 +94,10 @@ class Reports(unittest.TestCase):
         (answer,) = batch(saved("cut.log", fixture("clean.txt").read_text() + cut), "info findings")
         self.assertEqual((answer["complete"], answer["findings"][0].get("line")), (False, None))
 
+    def test_a_report_cannot_be_saved_as_a_recording(self):
+        (answer,) = batch(fixture("overrun.txt"), f"save {SCRATCH}/report.rec", check=False)
+        self.assertIn("no stops to save", answer["error"])
+
     def test_wrong_usage(self):
         cases = [
             (["memchek", "/bin/true"], "the tools are"),

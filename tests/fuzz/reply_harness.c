@@ -187,7 +187,7 @@ int __real_poll(struct pollfd *sources, nfds_t count, int timeout_ms);
 /* The peers answer at once, or never. */
 int __wrap_poll(struct pollfd *sources, nfds_t count, int timeout_ms)
 {
-    enum { PATIENCE_MS = 100 };
+    enum { PATIENCE_MS = 30 };
     return __real_poll(sources, count, timeout_ms < 0 ? PATIENCE_MS : MIN(timeout_ms, PATIENCE_MS));
 }
 

@@ -7,7 +7,8 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from dumps.sections import image_of, section_named, sections, small_dump
+from diagnosis.corpus import fixture
+from dumps.sections import GRIDS, image_of, replaced, section_named, sections, small_dump
 from harness import ROOT, SCRATCH, source
 from recordings.chunks import STOP, chunks, recording
 
@@ -69,13 +70,25 @@ def expressions():
     return bases, [bytes([base, 0]) + text.encode() for base in range(len(bases)) for text in texts]
 
 
+def without_threads(data):
+    """Its grid is one that no block belongs to."""
+    grids = next(section for section in sections(data) if section.type == GRIDS)
+    return replaced(data, grids, bytes(grids.size))
+
+
 def commands():
     reference = (ROOT / "docs/commands.md").read_text()
     names = re.findall(r"^\| `([a-z][a-z -]+[a-z])[ `]", reference, re.M)
     lines = names + quoted_in_tests(rf'"((?:{"|".join(names)})\b[^"\n]*)"')
     scripts = ["\n".join(lines[start::150]).encode() for start in range(150)]
     bases = [small_dump("storage"), VERSION_1, small_dump("fault"), small_dump("frames")]
-    return bases, [bytes([n % len(bases)]) + script for n, script in enumerate(scripts)]
+    bases += [fixture("overrun.txt").read_bytes(), without_threads(small_dump("stripped"))]
+    each_command = [
+        bytes([n]) + "\n".join(f"{name}{more}" for name in names).encode()
+        for n in range(len(bases))
+        for more in ("", " 1")
+    ]
+    return bases, each_command + [bytes([n % len(bases)]) + script for n, script in enumerate(scripts)]
 
 
 def keymaps():
