@@ -152,7 +152,9 @@ static ReplyKind keep_unreported(Engine *engine, Device *device, Warp *warps)
     uint64_t known = 0, valid = 0;
     for (uint32_t slot = 0; slot < device->slots; slot++)
         known |= (uint64_t)(warps[slot].valid != 0) << slot;
-    if (known && !device->has_run)
+    if (!device->has_run && device->only_sm != ANY_SM && device->only_sm != warps->sm)
+        valid = known;
+    else if (!device->has_run && known)
         MUST(engine, readValidWarps, warps->device, warps->sm, &valid);
     for (uint32_t slot = 0; slot < device->slots; slot++)
         if (!(valid >> slot & 1))

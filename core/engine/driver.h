@@ -27,11 +27,15 @@
 /* Standard input and output are moved here, out of the driver's reach. */
 enum { ENGINE_INPUT = 3, ENGINE_OUTPUT };
 
+#define ANY_SM UINT32_MAX
+
 typedef struct {
     unsigned contexts;
     bool suspended;
     bool has_run, has_stepped; /* as a whole, or some of its warps, since `warps` were brought up to date */
     bool in_doubt;             /* the latest update of `warps` failed, perhaps halfway */
+    uint32_t only_sm; /* that the step can have moved; ANY_SM for an instruction, which may cross a cluster's
+                         barrier */
     uint32_t sms, slots;
     CUDBGDeviceInfoSizes sizes;
     uint8_t *info;

@@ -250,6 +250,7 @@ ReplyKind serve_resume_warps(Engine *engine)
     pthread_join(watcher, NULL);
     close(watch.over);
     device->has_stepped = result != CUDBG_ERROR_WARP_RESUME_NOT_POSSIBLE;
+    device->only_sm = r->kind == REQUEST_STEP_WARP ? ANY_SM : r->sm;
     if (!device->has_stepped)
         return REPLY_REFUSED;
     return engine_result(engine, r->kind == REQUEST_STEP_WARP ? "singleStepWarp" : "resumeWarpsUntilPC",
