@@ -68,7 +68,7 @@ static void add_warps(Engine *engine, SnapshotHead *head)
     list_reserve(&engine->told, resident.count);
     EACH (warp, &resident) {
         Warp *told = &engine->told.at[engine->told.count++];
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference does no harm */
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): a false difference does no harm */
         if (head->only_changes && memcmp(told, *warp, sizeof *told) == 0)
             continue;
         buffer_add(&engine->reply, memcpy(told, *warp, sizeof *told), sizeof *told);
