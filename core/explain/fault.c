@@ -106,7 +106,7 @@ static void study_warps(Fault *fault, Target *target, const Warp *first)
     EACH (warp, &target->snapshot->warps) {
         bool alike = warp->device == first->device && warp->grid == first->grid &&
                      warp->exception == first->exception && warp->error_pc == first->error_pc;
-        if (warp->faulted && alike && studied.count < MOST_WARPS) {
+        if ((warp->faulted || warp == first) && alike && studied.count < MOST_WARPS) {
             Evidence evidence = list_push(&studied, {warp, suspects_in(target, warp)})->suspects.evidence;
             best = MIN(best, evidence);
         } else {

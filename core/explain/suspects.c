@@ -278,6 +278,8 @@ Suspects suspects_before(Target *target, const Warp *warp, uint32_t exception)
 
 Suspects suspects_in(Target *target, const Warp *warp)
 {
+    if (!warp->faulted) /* the driver named the warp's exception, but none of its lanes */
+        return (Suspects){.lanes = warp->active ? warp->active : warp->valid, .evidence = EVIDENCE_NONE};
     Suspects suspects = {.lanes = warp->faulted, .evidence = EVIDENCE_HARDWARE};
     if (exception_kind(warp->exception)->per_lane)
         return suspects;
