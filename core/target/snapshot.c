@@ -81,7 +81,8 @@ static bool is_launchable(const Grid *grid)
 
 static bool fits(Warp *warp, const Grid *grid)
 {
-    if (!grid || !is_launchable(grid) || warp->block >= dim3_volume(grid->blocks) ||
+    enum { SLOTS = 64 }; /* on an SM: the debugger API names them in a mask */
+    if (!grid || !is_launchable(grid) || warp->slot >= SLOTS || warp->block >= dim3_volume(grid->blocks) ||
         (uint64_t)warp->number * WARP_LANES >= dim3_volume(grid->threads))
         return false;
     uint64_t lanes = dim3_volume(grid->threads) - (uint64_t)warp->number * WARP_LANES;

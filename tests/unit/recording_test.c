@@ -38,7 +38,8 @@ static void add_warp(Snapshot *snapshot, const Grid *grid)
     Warp *warp = list_push(&snapshot->warps, {.grid = grid->id, .device = grid->device});
     warp->block = any_number() % dim3_volume(grid->blocks);
     warp->number = (uint32_t)below(32);
-    uint32_t *const words[] = {&warp->sm, &warp->slot, &warp->active, &warp->faulted, &warp->exception};
+    warp->slot = (uint32_t)below(64);
+    uint32_t *const words[] = {&warp->sm, &warp->active, &warp->faulted, &warp->exception};
     for (size_t i = 0; i < COUNT(words); i++)
         *words[i] = any_word();
     warp->valid = any_word() | 1u << below(32);
