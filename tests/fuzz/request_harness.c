@@ -231,6 +231,7 @@ static void engine_free(Engine *engine)
     list_free(&engine->host.allocations);
     list_free(&engine->breakpoints);
     list_free(&engine->grids);
+    list_free(&engine->told);
     list_free(&engine->body);
     list_free(&engine->reply);
     free(engine);
