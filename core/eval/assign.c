@@ -68,6 +68,8 @@ static bool occupies(Variable *variable, Code code, Place place)
         return false;
     for (uint32_t word = 0; word < (kind == LOCATION_VIA_REGISTER ? 2 : word_count(variable)); word++) {
         Holding holding = places_of(variable, code, word);
+        if (holding.given_up)
+            return true;
         for (size_t i = 0; i < MOST_HOLDERS && holding.at[i]; i++)
             if (holding.at[i] == place || place_whole(holding.at[i]) == place ||
                 holding.at[i] == place_whole(place))

@@ -40,7 +40,8 @@ Value value_of_real(const Context *context, const Type *type, double number)
 static Absence read_word(const Context *context, Variable *variable, uint32_t word, uint32_t *out)
 {
     Holding holding = holders_at(variable, stack_code(context->stack, &context->frame), word);
-    Absence absent = optimised_out;
+    Absence absent =
+        holding.given_up ? "the function is too large to follow any more of its variables" : optimised_out;
     for (size_t i = 0; absent && i < MOST_HOLDERS && holding.at[i]; i++) {
         absent = stack_place_spoiled(context->stack, &context->frame, holding.at[i]);
         absent = absent ? absent : stack_read_place(context->stack, &context->frame, holding.at[i], out);

@@ -30,7 +30,7 @@ typedef struct Variable {
         size_t count;
     } list;
     Reader constant_bytes;
-    struct Holding *holders[2]; /* see holders.h */
+    struct Stretches *holders[2]; /* see holders.h */
     struct Variable *next;
 } Variable;
 

@@ -289,23 +289,57 @@ static Holding holding_at(const Analysis *analysis, uint32_t offset)
     return holding;
 }
 
+/* Each holds from its offset to the next one's. */
+typedef struct {
+    uint32_t offset;
+    Holding holding;
+} Stretch;
+
+struct Stretches {
+    const Stretch *at;
+    size_t count;
+};
+
+static bool same_holding(const Holding *a, const Holding *b)
+{
+    return memcmp(a->at, b->at, sizeof a->at) == 0 && a->unwritten == b->unwritten &&
+           a->by_chance == b->by_chance && a->constant == b->constant;
+}
+
+static struct Stretches *follow(Variable *variable, Function *function, uint32_t word)
+{
+    size_t count = function->size / INSTRUCTION_BYTES;
+    Analysis analysis = {
+        variable, function, word, allocate(count, sizeof(State)), allocate(count, sizeof(uint64_t)), false};
+    find_assignments(&analysis);
+    propagate(&analysis);
+    LIST(Stretch) found = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Holding holding = holding_at(&analysis, i * INSTRUCTION_BYTES);
+        if (!i || !same_holding(&holding, &found.at[found.count - 1].holding))
+            list_push(&found, {i * INSTRUCTION_BYTES, holding});
+    }
+    Arena *arena = &function->image->arena;
+    struct Stretches kept = {arena_copy(arena, found.at, found.count * sizeof(Stretch)), found.count};
+    list_free(&found);
+    free(analysis.states);
+    free(analysis.assigned);
+    return arena_copy(arena, &kept, sizeof kept);
+}
+
 Holding holders_at(Variable *variable, Code code, uint32_t word)
 {
     if (!flow_at(code) || word >= COUNT(variable->holders))
         return (Holding){0};
-    size_t count = code.function->size / INSTRUCTION_BYTES;
     if (!variable->holders[word]) {
-        Analysis analysis = {
-            variable, code.function, word, allocate(count, sizeof(State)), allocate(count, sizeof(uint64_t)),
-            false};
-        find_assignments(&analysis);
-        propagate(&analysis);
-        Holding *all = variable->holders[word] =
-            arena_allocate(&code.function->image->arena, count, sizeof *all);
-        for (uint32_t i = 0; i < count; i++)
-            all[i] = holding_at(&analysis, i * INSTRUCTION_BYTES);
-        free(analysis.states);
-        free(analysis.assigned);
+        if (code.function->followed >= MOST_FOLLOWED)
+            return (Holding){.given_up = true};
+        code.function->followed += code.function->size / INSTRUCTION_BYTES;
+        variable->holders[word] = follow(variable, code.function, word);
     }
-    return variable->holders[word][code.offset / INSTRUCTION_BYTES];
+    const Stretch *first = variable->holders[word]->at;
+    for (size_t count = variable->holders[word]->count; count > 1; count -= count / 2)
+        if (first[count / 2].offset <= code.offset)
+            first += count / 2;
+    return first->holding;
 }

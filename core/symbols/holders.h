@@ -11,13 +11,14 @@
 #include "core/symbols/register_map.h"
 #include "core/symbols/sites.h"
 
-enum { MOST_HOLDERS = 3 };
+enum { MOST_HOLDERS = 3, MOST_FOLLOWED = 32 << 20 };
 
 /* Places that all hold the same 32 bits, best first, padded with PLACE_NONE. */
 typedef struct Holding {
     Place at[MOST_HOLDERS];
     bool unwritten;           /* no path has assigned to the variable yet */
     bool by_chance;           /* a place may only equal the variable, and be some other value's */
+    bool given_up;            /* the function's `followed` has reached its limit, so nothing is known */
     const Location *constant; /* that every path has assigned last, or NULL */
 } Holding;
 

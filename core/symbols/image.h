@@ -51,6 +51,7 @@ struct Function {
     struct Site *sites;
     struct Scope *scope;
     uint64_t debug_entry;
+    uint64_t followed; /* its instructions, times the words of variables that holders.c has followed */
     struct Flow *flow;
     struct Disassembly *disassembly;
     struct RegisterMap *register_map;

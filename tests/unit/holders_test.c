@@ -52,6 +52,17 @@ static void assert_held_apart(Code code, const char *const *names, size_t count)
     }
 }
 
+TEST(past_the_limit_only_variables_that_were_followed_are_held)
+{
+    Image *image = cubin_open("values-debug", 90);
+    Code code = marked(image, "else");
+    code.function->followed = MOST_FOLLOWED - 1;
+    assert_true(holding(code, "t").at[0]);
+    assert_true(holding(code, "x").given_up && !holding(code, "x").at[0]);
+    assert_true(holding(code, "t").at[0]);
+    image_close(image);
+}
+
 TEST(an_assignment_on_the_other_side_of_a_branch_does_not_count)
 {
     for (unsigned sm = 0; next_architecture(&sm);) {
@@ -119,6 +130,7 @@ TEST(an_overwritten_register_holds_nothing)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(past_the_limit_only_variables_that_were_followed_are_held),
         cmocka_unit_test(an_assignment_on_the_other_side_of_a_branch_does_not_count),
         cmocka_unit_test(values_are_followed_round_a_loop),
         cmocka_unit_test(nothing_holds_a_variable_before_its_assignment),
