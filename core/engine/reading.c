@@ -122,15 +122,10 @@ static ReplyKind dump_to(Engine *engine, const char *path)
 static bool dump_is_whole(const char *path)
 {
     Reader file;
-    Elf64_Shdr first;
     if (!map_file(path, &file))
         return false;
     Elf64_Ehdr header = elf_header(file);
-    Reader table = file;
-    read_bytes(&table, header.e_shoff);
-    read_into(&table, &first, sizeof first);
-    uint64_t count = header.e_shnum ? header.e_shnum : first.sh_size;
-    bool whole = header.e_shoff && !table.overrun && count <= 1 + reader_left(&table) / sizeof first;
+    bool whole = header.e_shoff && elf_section_table(file, &header).fits;
     unmap_file(file);
     return whole;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/symbols/debug_info.h"
+#include "core/symbols/elf_header.h"
 
 enum { MOST_SECTIONS = 1 << 20, LARGEST_FUNCTION = 32 << 20 };
 
@@ -188,19 +189,14 @@ static void read_attachments(Image *image, const SymbolTable *table)
 /* Before libelf sees the file, since it allocates by the count. NULL if nothing is wrong. */
 static const char *check_header(Reader file, Elf64_Ehdr *header)
 {
-    Reader table = file;
-    Elf64_Shdr first;
-    read_into(&file, header, sizeof *header);
+    read_into(&(Reader){file.at, file.end, false}, header, sizeof *header);
     if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64 ||
         header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_machine != CUBIN_MACHINE)
         return "it is not a 64-bit CUDA ELF file";
-    read_bytes(&table, header->e_shoff);
-    uint64_t room = reader_left(&table) / sizeof first;
-    read_into(&table, &first, sizeof first);
-    uint64_t count = header->e_shnum ? header->e_shnum : first.sh_size;
-    return !count || count > room  ? "its section table is cut short"
-           : count > MOST_SECTIONS ? "it has over a million sections"
-                                   : NULL;
+    SectionTable table = elf_section_table(file, header);
+    return !table.count || !table.fits   ? "its section table is cut short"
+           : table.count > MOST_SECTIONS ? "it has over a million sections"
+                                         : NULL;
 }
 
 /* Either would let a small file cost any amount. A few sections of sm_100 and later do share their bytes. */

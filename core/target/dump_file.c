@@ -3,6 +3,7 @@
 #include <cudacoredump.h>
 #include <libelf.h>
 
+#include "core/symbols/elf_header.h"
 #include "core/symbols/image.h"
 
 enum { CHILD_KINDS = 4, SMALLEST_ROW = 8, MOST_SECTIONS = 1 << 25 };
@@ -115,27 +116,22 @@ static bool index_sections(DumpFile *dump, const char *path, Error *error)
 static bool find_headers(DumpFile *dump, const char *path, Error *error)
 {
     Elf64_Ehdr elf;
-    Elf64_Shdr first;
     Reader in = dump->file;
     read_into(&in, &elf, sizeof elf);
-    in = dump->file;
-    read_bytes(&in, elf.e_shoff);
-    dump->headers = in.at;
-    uint64_t room = reader_left(&in) / sizeof first;
-    read_into(&in, &first, sizeof first);
-    /* Past 65,279 sections the true count and the index of the names move into section 0. */
-    uint64_t count = elf.e_shnum ? elf.e_shnum : first.sh_size;
-    if (!elf.e_shoff || in.overrun || count > room)
+    SectionTable table = elf_section_table(dump->file, &elf);
+    dump->headers = table.at;
+    if (!elf.e_shoff || !table.fits)
         return fail(error,
                     "%s is cut short: a GPU core dump's section table is at its end. Copy or make it again, "
                     "on a disk with room",
                     path);
-    if (elf.e_ident[EI_CLASS] != ELFCLASS64 || elf.e_shentsize != sizeof first || count > MOST_SECTIONS)
+    if (elf.e_ident[EI_CLASS] != ELFCLASS64 || elf.e_shentsize != sizeof table.first ||
+        table.count > MOST_SECTIONS)
         return fail(error,
                     "%s is damaged: its header is not that of a 64-bit dump of up to %d million sections",
                     path, MOST_SECTIONS >> 20);
-    dump->section_count = (uint32_t)count;
-    Elf64_Shdr names = header_of(dump, elf.e_shstrndx == SHN_XINDEX ? first.sh_link : elf.e_shstrndx);
+    dump->section_count = (uint32_t)table.count;
+    Elf64_Shdr names = header_of(dump, elf.e_shstrndx == SHN_XINDEX ? table.first.sh_link : elf.e_shstrndx);
     for (uint32_t section = 1; section < dump->section_count && !dump->strings.at; section++) {
         Elf64_Shdr header = header_of(dump, section);
         if (header.sh_type == SHT_STRTAB && header.sh_offset != names.sh_offset)
