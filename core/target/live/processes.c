@@ -186,7 +186,6 @@ void live_forget_processes(Live *live)
     EACH (each, &live->processes) {
         Process *process = *each;
         modules_clear(&process->modules);
-        snapshot_release(process->told);
         host_symbols_free(&process->symbols);
         list_free(&process->launch_site.stack);
         list_free(&process->unloaded);
