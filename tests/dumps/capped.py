@@ -2,6 +2,7 @@
 
 import json
 import resource
+import unittest
 
 from harness import FIND_SOURCES, SCRATCH, warpsight
 from sanitizers import SANITIZED
@@ -28,3 +29,10 @@ def capped(file, *commands):
     assert done.returncode in (0, 1) and "out of memory" not in done.stderr, (done.returncode, done.stderr)
     assert len(answers) == len(commands) or (done.returncode == 1 and done.stderr and not answers), done
     return answers, done.stderr
+
+
+class CappedTest(unittest.TestCase):
+    def assert_refused(self, file, message):
+        answers, said = capped(file, "backtrace")
+        self.assertEqual(answers, [])
+        self.assertIn(message, said)

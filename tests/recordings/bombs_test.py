@@ -1,8 +1,6 @@
 """A small recording that stands for a vast one is refused by name, within the time and memory promised."""
 
-import unittest
-
-from dumps.capped import capped
+from dumps.capped import CappedTest, capped
 from harness import ROOT
 
 from recordings.chunks import END, HEADER, IMAGE, SOURCE, STOP, chunks, frame, numbers, recording
@@ -19,12 +17,7 @@ def lone_lane(block):
     return numbers(0, 1, block, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1, 16)
 
 
-class Bombs(unittest.TestCase):
-    def assert_refused(self, file, message):
-        answers, said = capped(file, "backtrace")
-        self.assertEqual(answers, [])
-        self.assertIn(message, said)
-
+class Bombs(CappedTest):
     def test_a_sound_stop_of_the_same_make_opens(self):
         (answer,), said = capped(recording([stop(1, 1, lone_lane(5)), numbers(END)]), "print blockIdx.x")
         self.assertEqual((answer["value"], said), ("5", ""))
